@@ -1,0 +1,1 @@
+"""Cards, decks, deck lists and deals."""

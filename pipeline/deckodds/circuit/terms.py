@@ -1,0 +1,97 @@
+"""Weighted counts: their one canonical form, and their bounds."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from deckodds.cards.deal import Deal
+from deckodds.circuit.bitsets import Partition, bitset, members
+from deckodds.circuit.node import Term
+
+# (weight, cards) pairs whose cards do not overlap.
+Weights = tuple[tuple[int, int], ...]
+
+
+class Stock:
+    """The cards and positions that a deal leaves to chance."""
+
+    def __init__(self, deal: Deal) -> None:
+        self.replace = deal.replace
+        self.shuffles = [bitset(shuffle) for shuffle in deal.shuffles]
+        self._by_copies: dict[int, int] = defaultdict(int)
+        for card, copies in enumerate(deal.stock):
+            if copies:
+                self._by_copies[copies] |= 1 << card
+        self.cards = sum(self._by_copies.values())
+
+    def size(self, cards: int) -> int:
+        """How many cards of these kinds there are, copies included."""
+        return sum([copies * (kinds & cards).bit_count() for copies, kinds in self._by_copies.items()])
+
+    def canonical(self, terms: Iterable[Term]) -> tuple[Term, ...]:
+        """The same weights, so written that equal counts look alike and no two terms overlap."""
+        live = [Term(w, c & self.cards, p) for w, c, p in terms if w and c & self.cards and p]
+        if len(live) < 2:
+            return tuple(live)
+        positions_with: dict[Weights, int] = defaultdict(int)
+        for positions, weights in _overlay([(term.positions, term[:2]) for term in live]):
+            positions_with[_disjoint(weights)] |= positions
+        found = [Term(w, c, positions) for weights, positions in positions_with.items() for w, c in weights]
+        return tuple(sorted(found, key=lambda term: (term.positions, term.cards)))
+
+    def bounds(self, terms: tuple[Term, ...]) -> tuple[int, int]:
+        """The least and the most that canonical terms can add up to."""
+        negated = [Term(-weight, cards, positions) for weight, cards, positions in terms]
+        return -self._most(negated), self._most(terms)
+
+    def _most(self, terms: Iterable[Term]) -> int:
+        weights_at: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for weight, cards, positions in terms:
+            weights_at[positions].append((weight, cards))
+        most = 0
+        for shuffle in self.shuffles:
+            groups = [
+                ((p & shuffle).bit_count(), weights) for p, weights in weights_at.items() if p & shuffle
+            ]
+            by_position = sum([self._best_cards(count, weights) for count, weights in groups])
+            if len(groups) > 1 and not self.replace:
+                by_position = min(by_position, self._each_card_at_its_best(groups))
+            most += by_position
+        return most
+
+    def _best_cards(self, count: int, weights: list[tuple[int, int]]) -> int:
+        unweighted = self.cards & ~sum([cards for _, cards in weights])
+        total = 0
+        for weight, cards in sorted([*weights, (0, unweighted)], reverse=True):
+            taken = count if self.replace and cards else min(count, self.size(cards))
+            total += weight * taken
+            count -= taken
+        return total
+
+    def _each_card_at_its_best(self, groups: list[tuple[int, list[tuple[int, int]]]]) -> int:
+        total, unused = 0, self.cards
+        for weight, cards in sorted({pair for _, weights in groups for pair in weights}, reverse=True):
+            total += max(weight, 0) * self.size(cards & unused)
+            unused &= ~cards
+        return total
+
+
+def _overlay(layers: list[tuple[int, tuple[int, int]]]) -> Iterable[tuple[int, list[tuple[int, int]]]]:
+    """Cut overlapping sets into parts, each with the labels of all the sets that cover it."""
+    whole = 0
+    for bits, _ in layers:
+        whole |= bits
+    partition = Partition(whole, {bits for bits, _ in layers})
+    labels: list[list[tuple[int, int]]] = [[] for _ in partition.parts]
+    for bits, label in layers:
+        for part in members(partition.within(bits)):
+            labels[part].append(label)
+    return zip(partition.parts, labels, strict=True)
+
+
+def _disjoint(weights: list[tuple[int, int]]) -> Weights:
+    if len(weights) == 1:
+        return tuple(weights)
+    cards_with: dict[int, int] = defaultdict(int)
+    for cards, overlapping in _overlay([(pair[1], pair) for pair in weights]):
+        cards_with[sum([weight for weight, _ in overlapping])] |= cards
+    return tuple(sorted(pair for pair in cards_with.items() if pair[0]))

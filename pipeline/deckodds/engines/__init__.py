@@ -1,0 +1,1 @@
+"""Pure functions from a piece of work to counts that add."""

@@ -1,0 +1,65 @@
+"""What the language is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from deckodds.cards.deck import Deck
+from deckodds.circuit.node import Node
+from deckodds.errors import InputError, Source
+from deckodds.language.outcome import Outcome
+
+Parameter = int | Fraction | str | bool
+Kind = Literal["event", "distribution", "mean"]
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`name: body`, or with `parameters` (even none) `name(a, b): body`."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+    body: Source
+
+
+@dataclass(frozen=True)
+class Score:
+    """A function that adds up points: each entry is a rank, card or set name, and its points."""
+
+    name: str
+    entries: tuple[tuple[Source, Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    """What all of a job's expressions share.
+
+    `decks` are the job's decks: a set, rank or card that one of them knows is empty on the others.
+    """
+
+    definitions: Mapping[str, Definition] = field(default_factory=dict)
+    scores: Mapping[str, Score] = field(default_factory=dict)
+    given: Source | None = None
+    decks: tuple[Deck, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """One question at one point, as nodes.
+
+    `given` is the question's own condition, without the job's. An event has one value, a bit; a mean
+    has two, a numerator and a positive denominator; a distribution has any number, and `decode` (which
+    can be pickled) reads them. Several tuples of values may decode to one outcome.
+
+    `fault` is 0, or n for a deal that reaches `faults[n - 1]`; it already allows for both conditions.
+    `cuts` are the sets of positions that the question or either condition picks out of a pile.
+    """
+
+    kind: Kind
+    given: Node
+    values: tuple[Node, ...]
+    decode: Callable[[tuple[int, ...]], Outcome]
+    fault: Node
+    faults: tuple[InputError, ...]
+    cuts: frozenset[int]

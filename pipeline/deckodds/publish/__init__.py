@@ -1,0 +1,1 @@
+"""Odds tables for readers, made from a result alone."""

@@ -1,0 +1,1 @@
+"""The result table: its rows, statistics, claims and file."""

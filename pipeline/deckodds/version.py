@@ -1,0 +1,9 @@
+"""The numbers that a result file records about what made it."""
+
+VERSION = "0.1.0"
+
+# Raise when the columns or metadata of a result change; keep a sample of each version in the tests.
+FORMAT_VERSION = 1
+
+# Raise when a job and seed would give other simulated deals.
+STREAM_VERSION = 1
