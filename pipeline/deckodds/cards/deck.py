@@ -1,6 +1,13 @@
 """A deck: its kinds of card, and how many copies of each."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+from deckodds.cards.wording import folded
+
+MOST_CARDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -31,3 +38,40 @@ class Deck:
     @property
     def size(self) -> int:
         return sum(self.copies)
+
+    @cached_property
+    def by_name(self) -> Mapping[str, int]:
+        """The index of each card, by its folded name."""
+        return {folded(card.name): index for index, card in enumerate(self.cards)}
+
+    @cached_property
+    def by_rank(self) -> Mapping[str, int]:
+        return _sets([] if card.rank is None else [card.rank] for card in self.cards)
+
+    @cached_property
+    def by_suit(self) -> Mapping[str, int]:
+        return _sets([] if card.suit is None else [card.suit] for card in self.cards)
+
+    @cached_property
+    def by_tag(self) -> Mapping[str, int]:
+        return _sets(sorted(card.tags) for card in self.cards)
+
+    @cached_property
+    def folded_ranks(self) -> Mapping[str, str]:
+        return {folded(rank): rank for rank in self.ranks}
+
+    @cached_property
+    def folded_suits(self) -> Mapping[str, str]:
+        return {folded(suit): suit for suit in self.suits}
+
+    def __getstate__(self) -> dict[str, object]:
+        # The look-up tables are quicker to rebuild than to send.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def _sets(labels_of_each_card: Iterable[list[str]]) -> dict[str, int]:
+    sets: dict[str, int] = defaultdict(int)
+    for index, labels in enumerate(labels_of_each_card):
+        for label in labels:
+            sets[label] |= 1 << index
+    return dict(sets)

@@ -1,0 +1,125 @@
+"""Reading cards: `As Kd`, `AsKd`, `10♥`, `7 of cups`, `Lightning Bolt`, `AKQ2.T98.543.J76`."""
+
+import re
+
+from deckodds.cards.deck import Deck
+from deckodds.cards.faces import SUIT_LETTERS, face_name, usual_suits
+from deckodds.cards.sets import find_rank, find_suit, rank_set, suit_set
+from deckodds.cards.wording import folded, listed, quoted, suggestion
+from deckodds.errors import InputError, Place
+
+_MOST_WORDS_IN_A_NAME = 12
+_WORD = re.compile(r"[^ ,;]+")
+_FACE = re.compile(r"([0-9]{1,5}|[^0-9])([shdc♠♥♦♣])")
+_FACE_IN_WORDS = re.compile(r"(\S+) of (.+)")
+_BRIDGE_HAND = re.compile(r"(?:(?:[0-9akqjtx]*|-)\.){3}(?:[0-9akqjtx]*|-)")
+_BRIDGE_RANK = re.compile(r"10|[^-]")
+
+
+class UnknownCardError(InputError):
+    """The text is not a card of this deck."""
+
+
+def read_cards(text: str, deck: Deck, place: Place) -> list[int]:
+    """The cards that a text names, as indexes into the deck's cards: in order, and with any repeats."""
+    line = folded(text)
+    if line in deck.by_name:
+        return [deck.by_name[line]]
+    if is_bridge_hand(line):
+        return _read_bridge_hand(line, deck, place)
+    words = list(_WORD.finditer(line))
+    longest = _MOST_WORDS_IN_A_NAME if len(words) > 1 else 1
+    cards: list[int] = []
+    at = 0
+    while at < len(words):
+        phrases = [line[words[at].start() : last.end()] for last in words[at : at + longest]]
+        found, used = _read_longest(phrases, deck, place)
+        if not found:
+            raise _unknown(_as_typed(phrases, text, deck, alone=at == 0), deck, place)
+        cards += found
+        at += used
+    return cards
+
+
+def is_bridge_hand(text: str) -> bool:
+    """Whether a text is four suits with dots between them."""
+    return text.count(".") == 3 and _BRIDGE_HAND.fullmatch(folded(text).replace(" ", "")) is not None
+
+
+def reads_as_cards(word: str, deck: Deck) -> bool:
+    """Whether a word is a card's name to the letter, or ranks and suits in any case."""
+    index = deck.by_name.get(folded(word))
+    if index is not None and deck.cards[index].name == word:
+        return True
+    faces = _split_faces(folded(word))
+    return bool(faces) and all(find_rank(deck, rank) and find_suit(deck, suit) for rank, suit in faces)
+
+
+def _read_longest(phrases: list[str], deck: Deck, place: Place) -> tuple[list[int], int]:
+    """The cards in the longest of these phrases that names any, and how many words it has."""
+    for used in range(len(phrases), 0, -1):
+        phrase = phrases[used - 1]
+        if phrase in deck.by_name:
+            return [deck.by_name[phrase]], used
+        in_words = used > 2 and _FACE_IN_WORDS.fullmatch(phrase)
+        if in_words and (card := _find_face(in_words[1], in_words[2], deck, place)) is not None:
+            return [card], used
+    run = [_find_face(rank, suit, deck, place) for rank, suit in _split_faces(phrases[0])]
+    return ([], 0) if None in run else ([card for card in run if card is not None], 1)
+
+
+def _split_faces(word: str) -> list[tuple[str, str]]:
+    faces: list[tuple[str, str]] = _FACE.findall(word)
+    return faces if sum(len(rank) + 1 for rank, _ in faces) == len(word) else []
+
+
+def _find_face(rank_text: str, suit_text: str, deck: Deck, place: Place) -> int | None:
+    rank, suit = find_rank(deck, rank_text), find_suit(deck, suit_text)
+    if rank is None or suit is None:
+        return None
+    cards = rank_set(deck, rank) & suit_set(deck, suit)
+    if cards.bit_count() < 2:
+        return cards.bit_length() - 1 if cards else None
+    name = face_name(rank, suit, usual_suits(deck.suits))
+    if folded(name) in deck.by_name:
+        return deck.by_name[folded(name)]
+    names = listed(card.name for card in deck.cards if (card.rank, card.suit) == (rank, suit))
+    raise InputError(place, f"{quoted(name)} could be any of {names}; write the card's name")
+
+
+def _read_bridge_hand(line: str, deck: Deck, place: Place) -> list[int]:
+    cards = []
+    for suit, holding in zip(SUIT_LETTERS, line.replace(" ", "").split("."), strict=True):
+        for rank in _BRIDGE_RANK.findall(holding):
+            if rank == "x":
+                raise InputError(place, "`x` is no particular card; leave it out and give the pile a `size`")
+            card = _find_face(rank, suit, deck, place)
+            if card is None:
+                raise _unknown(rank.upper() + SUIT_LETTERS[suit], deck, place)
+            cards.append(card)
+    return cards
+
+
+def _as_typed(phrases: list[str], text: str, deck: Deck, *, alone: bool) -> str:
+    """The part of the text to blame, given the phrases that begin at the first unread word."""
+    if len(phrases) > 2 and _FACE_IN_WORDS.fullmatch(phrases[2]):
+        blamed = phrases[2]
+    elif _split_faces(phrases[0]) or all(card.rank for card in deck.cards):
+        blamed = phrases[0]
+    elif alone:
+        return text
+    else:
+        blamed = phrases[-1]
+    start = text.lower().find(blamed)
+    return text[start : start + len(blamed)] if start >= 0 and len(text.lower()) == len(text) else blamed
+
+
+def _unknown(word: str, deck: Deck, place: Place) -> UnknownCardError:
+    names = [card.name for card in deck.cards]
+    if deck.ranks and deck.suits:
+        example = face_name(deck.ranks[-1], deck.suits[0], usual_suits(deck.suits))
+        advice = f"write a rank ({listed(deck.ranks)}) and a suit ({listed(deck.suits)}), as in {example}"
+    else:
+        advice = f"its cards are {listed(names, 12)}"
+    near = "" if _split_faces(folded(word)) else suggestion(word, names)
+    return UnknownCardError(place, f"{quoted(word)} is not a card of this deck{near}; {advice}")
