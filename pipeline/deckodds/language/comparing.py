@@ -1,0 +1,132 @@
+"""Comparisons: of numbers, texts, lists and poker hands."""
+
+from functools import partial
+
+from deckodds.cards.wording import folded, listed, quoted, suggestion
+from deckodds.circuit.node import Node
+from deckodds.language.arithmetic import sign_test
+from deckodds.language.choices import condition, number, spread
+from deckodds.language.lists import items_of, settled, values_of
+from deckodds.language.scanning import STRAIGHT_QUOTES
+from deckodds.language.values import (
+    LISTS,
+    NOTHING,
+    NUMERIC,
+    CardSet,
+    Choice,
+    Hand,
+    Holding,
+    Ratio,
+    Value,
+    kind_of,
+    truth,
+)
+from deckodds.language.work import Work
+
+# A relation is the least and the greatest sign that `a - b` may have.
+Relation = tuple[int, int]
+LESS, AT_MOST, EQUAL, AT_LEAST, GREATER = (-1, -1), (-1, 0), (0, 0), (0, 1), (1, 1)
+
+
+def compare(work: Work, relation: Relation, a: Value, b: Value) -> Node:
+    if isinstance(a, NUMERIC) and isinstance(b, NUMERIC):
+        return sign_test(work, number(work, a), number(work, b))(*relation)
+    a, b = settled(work, a), settled(work, b)
+    if isinstance(a, Choice) or isinstance(b, Choice):
+        return condition(work, spread(work, partial(_compare_options, work, relation), a, b))
+    if isinstance(a, LISTS) and isinstance(b, LISTS):
+        return _compare_lists(work, relation, a, b)
+    if isinstance(a, Hand) and isinstance(b, Hand):
+        check_same_rules(work, [a, b])
+        return sign_test(work, Ratio(a.strength), Ratio(b.strength))(*relation)
+    if isinstance(a, Hand) and isinstance(b, str):
+        return sign_test(work, Ratio(category(work, a)), _category_place(work, a, b))(*relation)
+    if isinstance(a, str) and isinstance(b, Hand):
+        return compare(work, (-relation[1], -relation[0]), b, a)
+    if relation == EQUAL and (same := _same(a, b)) is not None:
+        return condition(work, same)
+    raise work.error(f"{kind_of(a)} cannot be compared with {kind_of(b)}{_advice(relation, a, b)}")
+
+
+def _compare_options(work: Work, relation: Relation, a: Value, b: Value) -> Value:
+    if relation == EQUAL and _is_text_and_list(a, b):
+        return False
+    return truth(compare(work, relation, a, b))
+
+
+def _is_text_and_list(a: Value, b: Value) -> bool:
+    return (isinstance(a, str) and isinstance(b, LISTS)) or (isinstance(a, LISTS) and isinstance(b, str))
+
+
+def _same(a: Value, b: Value) -> bool | None:
+    if isinstance(a, str) and isinstance(b, str):
+        return a.translate(STRAIGHT_QUOTES) == b.translate(STRAIGHT_QUOTES)
+    if a is NOTHING or b is NOTHING or (isinstance(a, CardSet) and isinstance(b, CardSet)):
+        return a == b
+    for text, other in (a, b), (b, a):
+        # A value that is sometimes a number and sometimes a word, like a total or "bust", may be either here.
+        if isinstance(text, str) and isinstance(other, NUMERIC):
+            return None if folded(text).lstrip("-").isdecimal() or folded(text) in ("true", "false") else False
+    return None
+
+
+def _advice(relation: Relation, a: Value, b: Value) -> str:
+    if isinstance(a, Holding | CardSet) or isinstance(b, Holding | CardSet):
+        return '; ask `has(hand[0] & cards("As"))`, or compare counts, as in `count(hand & aces) >= 2`'
+    if isinstance(a, Hand) or isinstance(b, Hand):
+        return '; compare a hand with another hand, or with a category such as "two pair"'
+    if isinstance(a, LISTS) or isinstance(b, LISTS):
+        return "; compare a list with a list, as in `pattern(hand) == [4, 4, 3, 2]`"
+    if relation != EQUAL and (isinstance(a, str) or isinstance(b, str)):
+        return " by size; texts are only equal or not, so use `==` or `in`"
+    return "; write numbers, `True` and `False` without quotes"
+
+
+def _compare_lists(work: Work, relation: Relation, a: Value, b: Value) -> Node:
+    circuit = work.circuit
+    left, right = values_of(work, a), values_of(work, b)
+    when_all_tie = compare(work, relation, len(left), len(right))
+    if relation == EQUAL and not when_all_tie.lo:
+        return when_all_tie
+    work.spend(4 * min(len(left), len(right)))
+    pairs = zip(left, right, strict=False)
+    differing = work.until((circuit.negate(compare(work, EQUAL, x, y)), at) for at, (x, y) in enumerate(pairs))
+    if relation == EQUAL:
+        return circuit.negate(circuit.any([differs for differs, _ in differing]))
+    result, strictly = when_all_tie, LESS if relation[0] < 0 else GREATER
+    for differs, at in reversed(differing):
+        ahead = compare(work, strictly, left[at], right[at])
+        result = circuit.any([ahead, circuit.all([circuit.negate(differs), result])])
+    return result
+
+
+def contains(work: Work, row: Value, value: Value) -> Node:
+    """`value in row`."""
+    circuit = work.circuit
+    if isinstance(row, Holding | CardSet) or isinstance(value, Holding):
+        raise work.error('`in` looks for an item in a list; for cards write `has(hand & cards("As"))`')
+    if isinstance(row, range) and isinstance(value, int):
+        return condition(work, value in row)
+    if isinstance(row, range) and row.step == 1 and isinstance(value, Ratio) and value.bottom == 1:
+        return circuit.within(value.top, row.start, row.stop - 1)
+    tests = (circuit.all([guard, compare(work, EQUAL, value, item)]) for guard, item in items_of(work, row))
+    return work.some(tests)
+
+
+def category(work: Work, hand: Hand) -> Node:
+    """The place of a hand's category among `hand.rules.categories`."""
+    circuit = work.circuit
+    from_strength = circuit.floor_divide(hand.strength, circuit.constant(hand.rules.category_step))
+    return circuit.either(from_strength, hand.counted()) if hand.counted else from_strength
+
+
+def _category_place(work: Work, hand: Hand, text: str) -> int:
+    names = hand.rules.categories
+    if folded(text) not in names:
+        raise work.error(f"{quoted(text)} is not a poker category{suggestion(text, names)}; write one of {listed(names)}")
+    return names.index(folded(text))
+
+
+def check_same_rules(work: Work, hands: list[Hand]) -> None:
+    if any(hand.rules != hands[0].rules for hand in hands):
+        raise work.error("these poker hands are ranked by different rules; give them the same `short=`")

@@ -1,0 +1,130 @@
+"""Holdings: which cards lie where, how they combine, and counting them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from math import lcm
+
+from deckodds.circuit.bitsets import bitset, members
+from deckodds.circuit.node import Term
+from deckodds.language.arithmetic import ratio, total
+from deckodds.language.values import CardSet, Constant, Holding, KnownCard, Layout, Number, Value, kind_of
+from deckodds.language.work import Work
+
+EVERY_CARD = -1
+
+
+def whole_pile(pile: Layout) -> Holding:
+    return _at(pile, range(len(pile.known) + len(pile.random)))
+
+
+def _at(pile: Layout, places: range) -> Holding:
+    positions = bitset(places) >> len(pile.known) << pile.random.start if places else 0
+    shorter = min(places, range(len(pile.known)), key=len)
+    known = [KnownCard(pile.name, at, pile.known[at]) for at in shorter if at in places and at < len(pile.known)]
+    return Holding(((EVERY_CARD, positions),) if positions else (), frozenset(known), pile, places)
+
+
+def ordered(work: Work, holding: Holding) -> Layout:
+    if holding.pile is None:
+        advice = "take positions from a pile first, as in `hand[0] & spades` or `hand[:2] | board[:3]`"
+        raise work.error(f"only a pile or a slice of one has positions; {advice}")
+    return holding.pile
+
+
+def cut(work: Work, holding: Holding, places: range) -> Holding:
+    """Some places of the pile that a holding lies in, noted as told apart from the others."""
+    part = _at(ordered(work, holding), places)
+    work.spend(len(part.known) if places.step == 1 else len(places))
+    work.cuts += [positions for _, positions in part.parts]
+    return part
+
+
+def one_by_one(work: Work, holding: Holding) -> tuple[Holding, ...]:
+    ordered(work, holding)
+    work.spend(len(holding.places))
+    return tuple([cut(work, holding, range(place, place + 1)) for place in holding.places])
+
+
+def filtered(holding: Holding, cards: int) -> Holding:
+    parts = tuple([(kinds & cards, positions) for kinds, positions in holding.parts if kinds & cards])
+    if not holding.known:
+        return Holding(parts, holding.known)
+    return Holding(parts, frozenset([known for known in holding.known if cards >> known.card & 1]))
+
+
+def united(work: Work, a: Holding, b: Holding) -> Holding:
+    union = Holding(_overlaid(work, a, b, int.__or__), a.known | b.known)
+    positions = positions_of(union)
+    if sum([bool(shuffle & positions) for shuffle in work.circuit.stock.shuffles]) > 1:
+        advice = "deal one long pile for each shuffle and slice it"
+        raise work.error(f"`|` cannot join piles across a reshuffle, since they may share cards; {advice}")
+    return union
+
+
+def without(work: Work, a: Holding, b: Holding) -> Holding:
+    return Holding(_overlaid(work, a, b, lambda mine, theirs: mine & ~theirs), a.known - b.known)
+
+
+def _overlaid(work: Work, a: Holding, b: Holding, join: Callable[[int, int], int]) -> tuple[tuple[int, int], ...]:
+    work.spend(len(a.parts) * len(b.parts) + (len(a.known) + len(b.known)) // 16)
+    positions_with: dict[int, int] = defaultdict(int)
+    for mine, here in (*a.parts, (0, ~positions_of(a))):
+        for theirs, there in (*b.parts, (0, ~positions_of(b))):
+            if (cards := join(mine, theirs)) and here & there:
+                positions_with[cards] |= here & there
+    return tuple(sorted(positions_with.items()))
+
+
+def positions_of(holding: Holding) -> int:
+    return sum([positions for _, positions in holding.parts])
+
+
+def most_cards(holding: Holding) -> int:
+    return len(holding.known) + positions_of(holding).bit_count()
+
+
+def fixed_size(work: Work, holding: Holding) -> int | None:
+    """How many cards a holding has, unless a set leaves some out on some deals."""
+    stock = work.circuit.stock.cards
+    return None if any(stock & ~cards for cards, _ in holding.parts) else most_cards(holding)
+
+
+def cards_in(work: Work, value: Value, function: str) -> Holding | CardSet:
+    """The argument of a function that counts cards."""
+    if isinstance(value, Holding | CardSet):
+        return value
+    advice = f"write `{function}(hand)`, `{function}(north | south)` or `{function}(hand & spades)`"
+    if kind_of(value) == "a list":
+        advice = f"pick one pile, as in `{function}(hands[0])`, or loop, as in `{function}(h) for h in hands`"
+    raise work.error(f"`{function}` takes cards, not {kind_of(value)}; {advice}")
+
+
+def holding_in(work: Work, value: Value, function: str) -> Holding:
+    found = cards_in(work, value, function)
+    if isinstance(found, CardSet):
+        raise work.error(f"`{function}` takes a pile, not a set; name known cards under `deal`, as in `hero: As Ks`")
+    return found
+
+
+def count(work: Work, cards: Holding | CardSet) -> Number:
+    """The cards in a holding, or in the deck for a set."""
+    key = cards[:2]
+    found: Number | None = work.memo.get(key)
+    if found is None:
+        found = work.memo[key] = points(work, cards, [(1, EVERY_CARD)])
+    return found
+
+
+def points(work: Work, cards: Holding | CardSet, worth: Sequence[tuple[Constant, int]]) -> Number:
+    """The total that cards are worth, given (points, set) pairs."""
+    if isinstance(cards, CardSet):
+        copies = work.deck.copies
+        work.spend(len(worth) * cards.cards.bit_count() // 4)
+        return total(work, [(sum([copies[c] for c in members(cards.cards & kinds)]), p) for p, kinds in worth])
+    work.spend(len(worth) * (len(cards.parts) + len(cards.known) // 4))
+    bottom = lcm(*[each.denominator for each, _ in worth])
+    weights = [(int(each * bottom), kinds) for each, kinds in worth]
+    node = work.circuit.count([Term(w, kinds & held, at) for w, kinds in weights for held, at in cards.parts])
+    if known := sum([w for w, kinds in weights for known in cards.known if kinds >> known.card & 1]):
+        node = work.circuit.add([(1, node)], known)
+    return ratio(work.circuit, node, bottom)

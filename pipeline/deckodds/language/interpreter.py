@@ -1,0 +1,253 @@
+"""Working out a parsed expression: loops are unrolled, and what depends on the deal becomes nodes."""
+
+import ast
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from deckodds.circuit.node import Node, TooLargeError
+from deckodds.language import comparing
+from deckodds.language.arithmetic import total
+from deckodds.language.calling import call
+from deckodds.language.choices import condition, first_of, number
+from deckodds.language.lists import gathered, item_at, items_of, settled, slice_of, values_of
+from deckodds.language.operators import binary, unary
+from deckodds.language.values import LISTS, NOTHING, NUMERIC, Choice, Function, Holding, Item, Items, Loop, Value, kind_of, truth
+from deckodds.language.work import MOST_TERMS, LimitError, Scope, Work
+
+DEEPEST_NESTING = 10_000
+# Python allows a thread about a thousand calls, and a level of nesting takes up to a dozen.
+_LEVELS_PER_THREAD = 48
+# Loops smaller than this are simply run; larger ones are refused as soon as their size can be told.
+_TERMS_BEFORE_FORECAST = 20_000
+
+_RELATIONS = {
+    ast.Lt: comparing.LESS,
+    ast.LtE: comparing.AT_MOST,
+    ast.Eq: comparing.EQUAL,
+    ast.NotEq: comparing.EQUAL,
+    ast.GtE: comparing.AT_LEAST,
+    ast.Gt: comparing.GREATER,
+}
+
+T = TypeVar("T")
+
+
+def within_limits(work: Work, compute: Callable[[], T]) -> T:
+    """Run a computation, and tell the user of anything that grows too big in it."""
+    try:
+        return compute()
+    except TooLargeError:
+        advice = "use smaller numbers, fewer decimal places or fewer divisions"
+        raise work.error(f"a number that depends on the deal may pass the limit of 2^60 here; {advice}") from None
+    except RecursionError:
+        raise work.error("lists, loops or choices are nested too deep here; flatten them") from None
+
+
+def evaluate(work: Work, node: ast.expr, scope: Scope) -> Value:
+    trail = work.trail
+    trail.append((node, scope))
+    work.terms += 1
+    if work.terms > MOST_TERMS:
+        raise work.too_many_terms()
+    rule = _RULES[type(node)]
+    value = rule(work, node, scope) if len(trail) % _LEVELS_PER_THREAD else _on_a_fresh_stack(work, node, scope)
+    trail.pop()
+    return value
+
+
+def _on_a_fresh_stack(work: Work, node: ast.expr, scope: Scope) -> Value:
+    """Go on in another thread, because the recursion limit belongs to the whole process."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    if len(work.trail) > DEEPEST_NESTING:
+        limit = f"terms and definitions are nested past the limit of {DEEPEST_NESTING:,} deep"
+        raise LimitError(work.place, f"{limit}; use a loop in place of the chain")
+    work.spend(50)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(_RULES[type(node)], work, node, scope).result()
+
+
+def _constant(work: Work, node: Any, scope: Scope) -> Value:
+    value: Value | None = node.value
+    return NOTHING if value is None else value
+
+
+def _name(work: Work, node: ast.Name, scope: Scope) -> Value:
+    return scope.variables[node.id] if node.id in scope.variables else scope.lookup(node.id)
+
+
+def _display(work: Work, node: ast.List | ast.Tuple, scope: Scope) -> Value:
+    return Items(tuple([evaluate(work, item, scope) for item in node.elts]), is_tuple=isinstance(node, ast.Tuple))
+
+
+def _unary(work: Work, node: ast.UnaryOp, scope: Scope) -> Value:
+    return unary(work, type(node.op), evaluate(work, node.operand, scope))
+
+
+def _binary(work: Work, node: ast.BinOp, scope: Scope) -> Value:
+    """A chain such as `a + b - c`, whose numbers are added at one go."""
+    steps = [node]
+    while isinstance(left := steps[-1].left, ast.BinOp):
+        steps.append(left)
+    value = evaluate(work, steps[-1].left, scope)
+    pending = []
+    for step in reversed(steps):
+        op, right = type(step.op), evaluate(work, step.right, scope)
+        if (op is ast.Add or op is ast.Sub) and isinstance(value, NUMERIC) and isinstance(right, NUMERIC):
+            pending.append((1 if op is ast.Add else -1, number(work, right)))
+            continue
+        if pending:
+            value, pending = total(work, [(1, number(work, value)), *pending]), []
+        work.trail[-1] = step.right, scope
+        value = binary(work, op, value, right)
+    return total(work, [(1, number(work, value)), *pending]) if pending else value
+
+
+def _test(work: Work, node: ast.expr, scope: Scope) -> Node:
+    value = evaluate(work, node, scope)
+    work.trail.append((node, scope))
+    found = condition(work, value)
+    work.trail.pop()
+    return found
+
+
+def _boolean(work: Work, node: ast.BoolOp, scope: Scope) -> Value:
+    tests = (_test(work, operand, scope) for operand in node.values)
+    return truth(work.every(tests) if isinstance(node.op, ast.And) else work.some(tests))
+
+
+def _comparison(work: Work, node: ast.Compare, scope: Scope) -> Value:
+    links = _links(work, node, scope)
+    return truth(work.every(links) if len(node.ops) > 1 else next(links))
+
+
+def _links(work: Work, node: ast.Compare, scope: Scope) -> Iterator[Node]:
+    left_node, left = node.left, evaluate(work, node.left, scope)
+    for op, right_node in zip(node.ops, node.comparators, strict=True):
+        right = evaluate(work, right_node, scope)
+        if isinstance(op, ast.In | ast.NotIn):
+            holds = comparing.contains(work, right, left)
+        else:
+            holds = comparing.compare(work, _RELATIONS[type(op)], left, right)
+        if isinstance(right_node, ast.Constant) and isinstance(right, str) and _is_always_a_number(left_node, left, scope):
+            raise work.error("a number is compared with a text here, and is never equal to it; compare it with a number")
+        yield work.circuit.negate(holds) if isinstance(op, ast.NotEq | ast.NotIn) else holds
+        left_node, left = right_node, right
+
+
+def _is_always_a_number(node: ast.expr, value: Value, scope: Scope) -> bool:
+    """Whether a number could not have been a text at another point of the sweep."""
+    if not isinstance(value, NUMERIC) or isinstance(node, ast.Name | ast.IfExp | ast.Subscript):
+        return False
+    if not isinstance(node, ast.Call):
+        return True
+    if not isinstance(node.func, ast.Name) or node.func.id in scope.variables:
+        return False
+    function = scope.lookup(node.func.id)
+    return isinstance(function, Function) and not function.is_the_jobs and function.name not in ("next", "min", "max")
+
+
+def _conditional(work: Work, node: ast.IfExp, scope: Scope) -> Value:
+    return first_of(work, work.until(_branches(work, node, scope)))
+
+
+def _branches(work: Work, node: ast.expr, scope: Scope) -> Iterator[Item]:
+    while isinstance(node, ast.IfExp):
+        test = _test(work, node.test, scope)
+        value = work.guarded(test, partial(evaluate, work, node.body, scope)) if test.hi else None
+        if value is not None:
+            yield test, value
+        node = node.orelse
+    yield work.circuit.true, evaluate(work, node, scope)
+
+
+def _subscript(work: Work, node: ast.Subscript, scope: Scope) -> Value:
+    row, index = evaluate(work, node.value, scope), node.slice
+    if not isinstance(index, ast.Slice):
+        return item_at(work, row, evaluate(work, index, scope))
+    ends = [NOTHING if end is None else evaluate(work, end, scope) for end in (index.lower, index.upper, index.step)]
+    return slice_of(work, row, ends)
+
+
+def _stray_slice(work: Work, node: ast.Slice, scope: Scope) -> Value:
+    raise work.error("take one slice at a time, and join them with `|`, as in `hand[:2] | hand[4:]`")
+
+
+def _call(work: Work, node: ast.Call, scope: Scope) -> Value:
+    function = evaluate(work, node.func, scope)
+    if not isinstance(function, Function | Choice):
+        name = f"`{node.func.id}`" if isinstance(node.func, ast.Name) else "this"
+        advice = "drop the brackets, or rename it if it hides a built-in function"
+        raise work.error(f"{name} is {kind_of(function)}, not a function; {advice}")
+    arguments = [evaluate(work, argument, scope) for argument in node.args]
+    named = {str(keyword.arg): evaluate(work, keyword.value, scope) for keyword in node.keywords}
+    return call(work, function, arguments, named)
+
+
+def _generator(work: Work, node: ast.GeneratorExp, scope: Scope) -> Value:
+    return Loop(partial(_rounds, work, node, scope, work.circuit.true, 0))
+
+
+def _comprehension(work: Work, node: ast.ListComp, scope: Scope) -> Value:
+    return gathered(_rounds(work, node, scope, work.circuit.true, 0))
+
+
+def _rounds(work: Work, node: ast.GeneratorExp | ast.ListComp, scope: Scope, guard: Node, level: int) -> Iterator[Item]:
+    """The items of a comprehension from one `for` inwards, on deals that meet a guard."""
+    if level == len(node.generators):
+        if (value := work.guarded(guard, partial(evaluate, work, node.elt, scope))) is not None:
+            yield guard, value
+        return
+    clause = node.generators[level]
+    row = work.guarded(guard, partial(evaluate, work, clause.iter, scope))
+    if row is None:
+        return
+    left = 0 if clause.ifs else len(row) if isinstance(row, range) else len(row.values) if isinstance(row, Items) else 0
+    items, last_cost = items_of(work, row), 0
+    while item := work.guarded(guard, partial(next, items, None)):
+        before = work.terms
+        inner = Scope(dict(scope.variables), scope.lookup, scope.place)
+        _bind(work, clause.target, item[1], inner.variables)
+        kept = guard if item[0].lo else work.circuit.all([guard, item[0]])
+        if clause.ifs and kept.hi:
+            passes = work.guarded(kept, partial(work.every, (_test(work, test, inner) for test in clause.ifs)))
+            kept = work.circuit.all([kept, passes or work.circuit.false])
+        if kept.hi:
+            yield from _rounds(work, node, inner, kept, level + 1)
+        left, cost = left - 1, work.terms - before
+        if cost == last_cost and work.terms > _TERMS_BEFORE_FORECAST and work.terms + left * cost > MOST_TERMS:
+            raise work.too_many_terms()
+        last_cost = cost
+
+
+def _bind(work: Work, target: ast.expr, value: Value, variables: dict[str, Value]) -> None:
+    if isinstance(target, ast.Name):
+        variables[target.id] = value
+        return
+    assert isinstance(target, ast.Tuple | ast.List)
+    value = settled(work, value)
+    parts = values_of(work, value) if isinstance(value, (*LISTS, Holding)) else None
+    if parts is None or len(parts) != len(target.elts):
+        wanted = len(target.elts)
+        raise work.error(f"the loop names {wanted} values, but an item is not a list of {wanted}; use `zip` or one name")
+    for part, item in zip(target.elts, parts, strict=True):
+        _bind(work, part, item, variables)
+
+
+_RULES: dict[type, Callable[[Work, Any, Scope], Value]] = {
+    ast.Constant: _constant,
+    ast.Name: _name,
+    ast.Tuple: _display,
+    ast.List: _display,
+    ast.UnaryOp: _unary,
+    ast.BinOp: _binary,
+    ast.BoolOp: _boolean,
+    ast.Compare: _comparison,
+    ast.IfExp: _conditional,
+    ast.Subscript: _subscript,
+    ast.Slice: _stray_slice,
+    ast.Call: _call,
+    ast.GeneratorExp: _generator,
+    ast.ListComp: _comprehension,
+}

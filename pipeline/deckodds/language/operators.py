@@ -1,0 +1,115 @@
+"""What each operator does to each kind of value."""
+
+import ast
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+from deckodds.language import arithmetic, holdings
+from deckodds.language.choices import condition, number, spread, whole
+from deckodds.language.lists import gathered, items_of, settled, values_of
+from deckodds.language.values import (
+    LISTS,
+    NUMERIC,
+    CardSet,
+    Choice,
+    Holding,
+    Items,
+    Number,
+    Ratio,
+    Value,
+    kind_of,
+    truth,
+)
+from deckodds.language.work import Work
+
+_ON_NUMBERS: dict[type, Callable[[Work, Number, Number], Number]] = {
+    ast.Add: lambda work, a, b: arithmetic.total(work, [(1, a), (1, b)]),
+    ast.Sub: lambda work, a, b: arithmetic.total(work, [(1, a), (-1, b)]),
+    ast.Mult: arithmetic.multiply,
+    ast.Div: arithmetic.divide,
+    ast.FloorDiv: arithmetic.floor_divide,
+    ast.Mod: arithmetic.remainder,
+}
+
+
+def binary(work: Work, op: type, a: Value, b: Value) -> Value:
+    if isinstance(a, Choice) or isinstance(b, Choice):
+        return spread(work, partial(binary, work, op), a, b)
+    if op is ast.BitAnd or op is ast.BitOr or (op is ast.Sub and isinstance(a, Holding | CardSet)):
+        return _on_cards(work, op, a, b)
+    if op is ast.Pow:
+        return spread(work, partial(_power, work, number(work, a)), whole(work, b))
+    if op is ast.Add and isinstance(a, LISTS) and isinstance(b, LISTS):
+        joined = gathered([*items_of(work, a), *items_of(work, b)])
+        return Items(joined.values, is_tuple=isinstance(a, Items) and a.is_tuple, guards=joined.guards)
+    if op is ast.Mult and isinstance(a, Items):
+        return spread(work, partial(_repeated, work), settled(work, a), whole(work, b))
+    return _ON_NUMBERS[op](work, number(work, a), number(work, b))
+
+
+def _repeated(work: Work, row: Items, times: int) -> Value:
+    work.spend(max(len(row.values), 1) * abs(times))
+    return Items(tuple(values_of(work, row)) * times, is_tuple=row.is_tuple)
+
+
+def _power(work: Work, base: Number, exponent: int) -> Number:
+    if exponent < 0:
+        return arithmetic.divide(work, 1, _power(work, base, -exponent))
+    if isinstance(base, Ratio):
+        work.spend(8 * exponent)
+        result: Number = 1
+        for _ in range(exponent):
+            result = arithmetic.multiply(work, result, base)
+        return result
+    if (arithmetic.bits_in(base) - 1) * exponent > arithmetic.MOST_BITS:
+        raise arithmetic.too_long(work)
+    return arithmetic.checked(work, Fraction(base) ** exponent)
+
+
+def _on_cards(work: Work, op: type, a: Value, b: Value) -> Value:
+    if isinstance(b, CardSet):
+        mask = ~b.cards if op is ast.Sub else b.cards
+        if isinstance(a, CardSet):
+            return CardSet(a.cards | mask if op is ast.BitOr else a.cards & mask)
+        if isinstance(a, Holding) and op is not ast.BitOr:
+            work.spend(len(a.known) // 4)
+            return holdings.filtered(a, mask)
+    elif isinstance(b, Holding):
+        if isinstance(a, CardSet) and op is ast.BitAnd:
+            return _on_cards(work, op, b, a)
+        if isinstance(a, Holding) and op is not ast.BitAnd:
+            return holdings.united(work, a, b) if op is ast.BitOr else holdings.without(work, a, b)
+    sign = {ast.BitAnd: "&", ast.BitOr: "|", ast.Sub: "-"}[op]
+    raise work.error(f"`{sign}` cannot join {kind_of(a)} and {kind_of(b)}; {_advice(sign, a, b)}")
+
+
+def _advice(sign: str, a: Value, b: Value) -> str:
+    if isinstance(a, NUMERIC) and isinstance(b, NUMERIC):
+        return "join conditions with `and` or `or`"
+    if isinstance(a, str) or isinstance(b, str):
+        return 'name cards as `cards("As Kd")` or `rank("A")`, and sets without quotes'
+    if isinstance(a, LISTS) or isinstance(b, LISTS):
+        return "pick one item of the list by its index, or loop over it"
+    if not (isinstance(a, Holding | CardSet) and isinstance(b, Holding | CardSet)):
+        return "it works on piles and sets, as in `count(hand & aces)`"
+    return {
+        "&": "the cards of both piles together are `north | south`",
+        "|": "pick cards with `&` and brackets, as in `hand & (aces | kings)`, and name known cards under `deal`",
+        "-": "write `rest & spades` for the cards that were not dealt",
+    }[sign]
+
+
+def unary(work: Work, op: type, value: Value) -> Value:
+    if op is ast.Not:
+        return truth(work.circuit.negate(condition(work, value)))
+    if op is ast.Invert:
+        return spread(work, partial(_complement, work), value)
+    return arithmetic.total(work, [(-1 if op is ast.USub else 1, number(work, value))])
+
+
+def _complement(work: Work, value: Value) -> Value:
+    if not isinstance(value, CardSet):
+        advice = "write `not` before a condition, or `hand & ~spades` for the other cards of a pile"
+        raise work.error(f"`~` takes a set of cards, not {kind_of(value)}; {advice}")
+    return CardSet(~value.cards & (1 << len(work.deck.cards)) - 1)
