@@ -26,7 +26,7 @@ class Simulated:
     """`trials` deals met both conditions, which hold with probability about `given`.
 
     An event has `hits`, a distribution `counts`, and a mean the `total` of its values and of their
-    `squares`.
+    `squares`. `deals` is as in `Exact`; without it a claim in ways cannot be judged.
     """
 
     given: float
@@ -35,6 +35,7 @@ class Simulated:
     counts: Mapping[Outcome, int] = field(default_factory=dict)
     total: Fraction = Fraction(0)
     squares: Fraction = Fraction(0)
+    deals: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,34 @@
+"""How a table's figures were found, in words."""
+
+from collections.abc import Sequence
+
+from deckodds.results.rows import Row
+
+
+def method_text(rows: Sequence[Row]) -> str:
+    """Exact, simulated or both; with the trials and seed of a simulation."""
+    simulated = [row for row in rows if row.method == "simulate"]
+    if not simulated:
+        return "Exact: every deal is counted."
+    least, most = min(row.trials or 0 for row in simulated), max(row.trials or 0 for row in simulated)
+    count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
+    sample = f"{count} random deal{'' if most == 1 else 's'}, seed {simulated[0].seed}"
+    if len(simulated) == len(rows):
+        return f"Estimated from {sample}."
+    if all(row.p_value is None for row in simulated):
+        return f"Exact where counting was quick enough; otherwise estimated from {sample}."
+    return f"Exact, and checked against {sample}."
+
+
+def legend(rows: Sequence[Row]) -> list[str]:
+    """What the marks beside these rows mean; `~` is for the format to typeset."""
+    notes = []
+    if any(row.low is not None for row in rows):
+        notes.append("~ marks an estimate.")
+    if any(row.trials and row.hits in (0, row.trials) for row in rows):
+        notes.append("< or > marks a 95% bound, where no deal fitted or all did.")
+    if any(row.z is not None for row in rows):
+        notes.append("z is its distance from the exact value, in standard errors.")
+    if any(row.value is None for row in rows):
+        notes.append("n/a: no deal meets the condition.")
+    return notes

@@ -1,0 +1,219 @@
+"""How every format writes a number.
+
+The texts are ASCII: `~` marks an estimate and `e-26` a power of ten. `typeset` dresses them for print.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import cache
+
+from deckodds.results.numbers import from_digits
+from deckodds.results.rows import Row
+
+DIGITS = 4
+MEAN_DIGITS = 6
+UNDEFINED = "n/a"
+
+_LEAST_PLAIN, _MOST_PLAIN = -7, 12  # powers of ten that are still written out
+_MOST_NINES = 8
+_WIDE = Context(prec=1000)
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@cache
+def _context(digits: int, rounding: str) -> Context:
+    return Context(prec=max(1, digits), rounding=rounding)
+
+
+def _quotient(top: int, bottom: int, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    return _context(digits, rounding).divide(top, bottom)
+
+
+def written(number: Decimal) -> str:
+    """In full with commas, or with a power of ten where that would be too long."""
+    if not number:
+        return "0"
+    if _LEAST_PLAIN <= number.adjusted() < _MOST_PLAIN:
+        return f"{number:,f}"
+    return f"{number:e}".replace("+", "")
+
+
+def ratio(top: int, bottom: int, digits: int) -> str:
+    """A quotient to this many significant digits, or to the nearest whole number if that says more."""
+    rounded = _quotient(top, bottom, digits)
+    if digits <= rounded.adjusted() < _MOST_PLAIN:
+        rounded = _quotient(top, bottom, _quotient(top, bottom, 1, ROUND_DOWN).adjusted() + 1)
+    return written(rounded)
+
+
+def exact_number(number: Fraction, digits: int | None = None) -> str:
+    """A mean, a pay or the like."""
+    return ratio(number.numerator, number.denominator, digits or MEAN_DIGITS)
+
+
+def exact_percent(top: int, bottom: int, digits: int = DIGITS) -> str:
+    """A probability. Only 0 is written as 0%, and only 1 as 100%."""
+    if top != bottom and 2 * top > bottom:
+        short_of_all = _quotient(100 * (bottom - top), bottom, 2).adjusted()
+        if short_of_all < -_MOST_NINES:
+            return f">99.{'9' * _MOST_NINES}%"
+        digits = 3 - short_of_all if short_of_all < 2 - digits else digits
+    return written(_quotient(100 * top, bottom, digits)) + "%"
+
+
+def _at_place(number: Decimal, place: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    return number.quantize(Decimal(1).scaleb(place), rounding, _WIDE)
+
+
+def _decimal(number: float) -> Decimal:
+    return Decimal(repr(number))
+
+
+def _last_place(row: Row, digits: int | None = None) -> int:
+    """The power of ten of an estimate's last meaningful digit: the first of its standard error."""
+    assert row.value is not None and row.low is not None and row.high is not None
+    place = _decimal((row.high - row.low) / 4).adjusted()
+    if digits and row.value:
+        place = max(place, _decimal(row.value).adjusted() + 1 - digits)
+    if row.kind == "mean":
+        return place
+    return min(place, -2, _decimal(min(row.value, 1 - row.value)).adjusted())
+
+
+def _percent(share: Decimal) -> str:
+    return written(share.scaleb(2)) + "%"
+
+
+def _bound(gap: float) -> Decimal:
+    return _context(2, ROUND_CEILING).plus(_decimal(gap))
+
+
+def _has_spread(row: Row) -> bool:
+    return row.low is not None and row.high is not None and 0 < row.high - row.low < math.inf
+
+
+def value_text(row: Row, digits: int | None = None) -> str:
+    """A row's percentage or mean. An estimate has no more digits than its trials give it."""
+    if row.value is None:
+        return UNDEFINED
+    if row.method == "exact":
+        top, bottom = _terms(row)
+        if row.kind == "mean":
+            return ratio(top, bottom, digits or MEAN_DIGITS)
+        return exact_percent(top, bottom, digits or DIGITS)
+    if not _has_spread(row):
+        return f"~{row.value:,.6g}"
+    if row.kind == "mean":
+        return "~" + written(_at_place(_decimal(row.value), _last_place(row, digits)))
+    if row.hits == 0:
+        return "<" + _percent(_bound(row.high or 0))
+    if row.hits == row.trials:
+        return ">" + _percent(1 - _bound(1 - (row.low or 0)))
+    return "~" + _percent(_at_place(_decimal(row.value), _last_place(row, digits)))
+
+
+def interval_text(row: Row) -> str:
+    """An estimate's interval, rounded outwards."""
+    if row.value is None or row.low is None or row.high is None:
+        return ""
+    if not _has_spread(row):
+        return "no spread seen"
+    if row.kind != "mean" and row.hits in (0, row.trials):
+        bound = value_text(row)[1:]
+        return f"{bound} to 100%" if row.hits else f"0% to {bound}"
+    place, write = _last_place(row), written if row.kind == "mean" else _percent
+    low, high = _decimal(row.low), _decimal(row.high)
+    low = _at_place(low, place if row.kind == "mean" else min(place, low.adjusted()), ROUND_FLOOR)
+    return f"{write(low)} to {write(_at_place(high, place, ROUND_CEILING))}"
+
+
+def _terms(row: Row) -> tuple[int, int]:
+    if row.method == "exact":
+        return from_digits(row.numerator or "0"), from_digits(row.denominator or "1")
+    return row.hits or 0, row.trials or 1
+
+
+def _odds_digits(row: Row, digits: int | None, share: float) -> int:
+    """The significant digits of odds that are as certain, in proportion, as `share` is."""
+    if row.method == "exact" or not _has_spread(row):
+        return digits or DIGITS
+    return max(1, _decimal(share).adjusted() + 1 - _last_place(row, digits))
+
+
+def _odds_number(row: Row, top: int, bottom: int, digits: int) -> str:
+    return ratio(top, bottom, digits) if row.method == "exact" else written(_quotient(top, bottom, digits))
+
+
+def one_in(row: Row, digits: int | None = None) -> str:
+    """The odds as `1 in 13`."""
+    top, bottom = _terms(row)
+    if row.value is None or top in (0, bottom):
+        return _extreme_odds(row, "rarer than 1 in {}", "nearly always")
+    digits = _odds_digits(row, digits, row.value)
+    over_one = _quotient(bottom - top, top, 2).adjusted()
+    if over_one < -_MOST_NINES:
+        return "nearly always"
+    if over_one < 1 - digits:
+        digits = (2 if row.method == "exact" else 1) - over_one
+    return f"{_mark(row)}1 in {_odds_number(row, bottom, top, digits)}"
+
+
+def against(row: Row, digits: int | None = None) -> str:
+    """The odds against: `12 to 1`, or `1 to 3` for what is likelier than not."""
+    top, bottom = _terms(row)
+    if row.value is None or top in (0, bottom):
+        return _extreme_odds(row, "over {} to 1", "under 1 to {}", less=1)
+    few, many = sorted((top, bottom - top))
+    number = _odds_number(row, many, few, _odds_digits(row, digits, few / bottom))
+    return _mark(row) + (f"{number} to 1" if few == top else f"1 to {number}")
+
+
+def _extreme_odds(row: Row, rare: str, common: str, less: int = 0) -> str:
+    if row.value is None:
+        return ""
+    if row.method == "exact":
+        return "never" if row.numerator == "0" else "always"
+    gap = 1 - (row.low or 0) if row.hits else row.high or 1
+    return (common if row.hits else rare).format(
+        written(_context(2, ROUND_FLOOR).plus(_decimal(1 / gap - less)))
+    )
+
+
+def _mark(row: Row) -> str:
+    return "" if row.method == "exact" else "~"
+
+
+def grouped(digits: str) -> str:
+    """A count of any length, with commas between its thousands."""
+    return f"{Decimal(digits):,f}"
+
+
+def fraction_text(row: Row) -> str:
+    """A row's exact value as a reduced fraction."""
+    if row.numerator is None:
+        return ""
+    return row.numerator if row.denominator == "1" else f"{row.numerator}/{row.denominator}"
+
+
+def deviation_text(row: Row, deviation: float | None, digits: int | None = None) -> str:
+    """The standard deviation that goes with a mean. A rare large pay makes its estimate rough."""
+    if deviation is None or not math.isfinite(deviation):
+        return UNDEFINED
+    return _mark(row) + exact_number(Fraction(deviation), (digits or DIGITS) if row.method == "exact" else 2)
+
+
+def z_text(row: Row) -> str:
+    """How many standard errors an estimate lies from the exact value."""
+    return "" if row.z is None else f"{row.z:+.2f}"
+
+
+def typeset(
+    text: str, power: Callable[[str], str] = lambda exponent: f"×10{exponent.translate(_SUPERSCRIPTS)}"
+) -> str:
+    """One of this module's texts with real minus signs, `≈` and powers of ten."""
+    if "e" in text:
+        text = re.sub(r"(?<=\d)e\+?(-?\d+)", lambda match: power(match[1]), text)
+    return text.replace("~", "≈").replace("-", "−")

@@ -1,0 +1,108 @@
+"""Printed figures, judged against the rows that they are about."""
+
+import math
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from deckodds.errors import Place, Source
+from deckodds.language.program import Parameter
+from deckodds.results.estimates import Interval, intervals
+from deckodds.results.outcomes import names_outcome
+from deckodds.results.rows import Row
+from deckodds.spec.figures import Figure, read_figure
+from deckodds.spec.job import Claim, Point
+
+CONFIDENCE = 0.999
+
+# Between the figures in the `claim` column, where several are about one row.
+SEPARATOR = "; "
+
+# A claim about this outcome of a question that `pays` is about its mean pay.
+RETURN = "return"
+
+
+class Check(NamedTuple):
+    """One printed figure and a row. `total` is the number of deals, where it is known."""
+
+    text: str
+    row: Row
+    total: int | None
+
+
+@lru_cache(maxsize=1024)
+def figure_of(text: str) -> Figure:
+    """The figure that a claim's text prints."""
+    return read_figure(Source(text, Place("claim")))
+
+
+def is_about_point(claim: Claim, point: Point) -> bool:
+    """Whether the claim's deck and parameters, where it gives them, are this point's."""
+    same = (_same_setting(value, point.parameters.get(name)) for name, value in claim.parameters.items())
+    return claim.deck in (None, point.deck) and all(same)
+
+
+def _same_setting(one: Parameter, other: Parameter | None) -> bool:
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
+def is_about_outcome(claim: Claim, outcome: str | None, outcomes: Collection[str]) -> bool:
+    """Whether the claim is about this one of a point's outcomes; None stands for a row without one."""
+    if claim.outcome is None or outcome is None:
+        return claim.outcome is None
+    return names_outcome(claim.outcome, outcome, outcomes)
+
+
+def round_half_up(number: Fraction, places: int) -> Fraction:
+    """Round to this many decimal places, a half going away from zero."""
+    unit = Fraction(10) ** -places
+    size = math.floor(abs(number) / unit + Fraction(1, 2)) * unit
+    return size if number >= 0 else -size
+
+
+def in_printed_form(figure: Figure, value: Fraction, total: int | None) -> Fraction | None:
+    """The number that the figure should print, unrounded; None where it is infinite."""
+    return value * (total or 0) if figure.kind == "ways" else figure.in_this_form(value)
+
+
+def verdicts(checks: Sequence[Check]) -> list[bool | None]:
+    """Whether each figure holds; None where its row cannot tell."""
+    bounds = intervals([check.row for check in checks], CONFIDENCE)
+    return [_verdict(check, interval) for check, interval in zip(checks, bounds, strict=True)]
+
+
+def _verdict(check: Check, interval: Interval | None) -> bool | None:
+    figure = figure_of(check.text)
+    if figure.kind == "ways" and check.total is None:
+        return None
+    if (exact := check.row.fraction) is not None:
+        true = in_printed_form(figure, exact, check.total)
+        if true is not None and figure.places is not None:
+            true = round_half_up(true, figure.places)
+        return true == figure.number
+    if interval is None or not all(map(math.isfinite, interval)):
+        return None
+    return _may_lie_in(figure, interval, check.total)
+
+
+def _may_lie_in(figure: Figure, interval: Interval, total: int | None) -> bool:
+    """Whether some value in the interval would be printed as this figure."""
+    least, most = map(Fraction, interval)
+    if figure.kind in ("one in", "odds"):
+        least, most = most, max(least, Fraction(0))
+    low, high = (in_printed_form(figure, end, total) for end in (least, most))
+    slack = 0 if figure.places is None else Fraction(10) ** -figure.places / 2
+    return (
+        low is not None and low <= figure.number + slack and (high is None or figure.number - slack <= high)
+    )
+
+
+def fill_claims(checks: Sequence[Check]) -> None:
+    """Set `claim` and `claim_ok`. A row with several figures is right when all of them are."""
+    for (text, row, _), holds in zip(checks, verdicts(checks), strict=True):
+        if row.claim is None:
+            row.claim, row.claim_ok = text, holds
+        else:
+            row.claim += SEPARATOR + text
+            row.claim_ok = False if False in (row.claim_ok, holds) else row.claim_ok and holds

@@ -1,0 +1,116 @@
+"""How a stored result differs from the same job computed afresh."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from deckodds.results.rows import LATER_COLUMNS, Row, describe
+from deckodds.results.statistics import clopper_pearson, normal_p_value
+from deckodds.results.store import Result
+
+# These come from library routines, whose last digits may change between releases and processors.
+_STATISTICS = frozenset({"stderr", "low", "high", "z", "p_value"})
+_NOISE = 1e-9
+
+# The chance of reporting a difference between two honest simulations, over a whole result.
+FALSE_ALARM = 1e-6
+
+_SAME_IN_ANY_STREAM = ("kind", "outcome_value", "numerator", "denominator", "ways", "total", "seed", "claim")
+
+Key = tuple[Any, ...]
+
+
+def compared_statistically(stored: Result, fresh: Result) -> bool:
+    """Whether the two saw different deals, so that simulated rows can only be tested for agreement."""
+    return stored.stream_version != fresh.stream_version and any(r.method == "simulate" for r in stored.rows)
+
+
+def differences(stored: Result, fresh: Result) -> list[str]:
+    """One sentence for each row that is missing, extra or repeated, and each cell that differs."""
+    old, new = ({_key(row): row for row in result.rows} for result in (stored, fresh))
+    other_stream = compared_statistically(stored, fresh)
+    level = FALSE_ALARM / max(1, len(old | new))
+    old_trials, new_trials = _trials_by_question(stored), _trials_by_question(fresh)
+    found = list(_table_differences(stored, fresh))
+    for key, row in (new | old).items():
+        was, now = old.get(key), new.get(key)
+        if other_stream and row.method == "simulate":
+            was, now = was or _unseen(row, old_trials), now or _unseen(row, new_trials)
+        faults = _row_differences(was, now, level if other_stream and row.method == "simulate" else None)
+        found += [f"{_name(row, stored)}: {fault}" for fault in faults]
+    return found
+
+
+def _key(row: Row) -> Key:
+    return (*row.subject, row.method)
+
+
+def _name(row: Row, result: Result) -> str:
+    return f"{describe(row, result.job.parameters, with_deck=len(result.job.deck_labels) > 1)}, {row.method}"
+
+
+def _table_differences(stored: Result, fresh: Result) -> Iterator[str]:
+    seen = Counter(map(_key, stored.rows))
+    for row in stored.rows:
+        if (times := seen.pop(_key(row), 1)) > 1:
+            yield f"{_name(row, stored)}: the row is stored {times} times"
+    for name in sorted(set(stored.table["job"].to_pylist()) - {fresh.job.name}, key=str):
+        yield f"job is stored as {name}, but the job is named {fresh.job.name}"
+
+
+def _trials_by_question(result: Result) -> dict[Key, Row]:
+    return {
+        row.subject[:3]: row for row in result.rows if row.method == "simulate" and row.outcome is not None
+    }
+
+
+def _unseen(row: Row, others: dict[Key, Row]) -> Row | None:
+    """The row that another simulation would have for an outcome it never saw."""
+    other = others.get(row.subject[:3])
+    if other is None or row.outcome is None:
+        return None
+    same = {column: getattr(row, column) for column in _SAME_IN_ANY_STREAM}
+    names = {"deck": row.deck, "settings": row.settings, "name": row.name, "outcome": row.outcome}
+    return Row(**names, **same, method="simulate", value=0.0, hits=0, trials=other.trials)
+
+
+def _row_differences(was: Row | None, now: Row | None, level: float | None) -> Iterator[str]:
+    if was is None:
+        yield "the row is missing from the stored result"
+    elif now is None:
+        yield "the row is stored, but the job does not give it"
+    elif was != now:
+        for column in LATER_COLUMNS if level is None else _SAME_IN_ANY_STREAM:
+            old, new = getattr(was, column), getattr(now, column)
+            if not _same(column, old, new):
+                yield f"{column} is stored as {_shown(old)}, but recomputes as {_shown(new)}"
+        if level is not None and not _agree(was, now, level):
+            yield f"value is stored as {was.value}, too far from a new estimate of {now.value} to be chance"
+
+
+def _same(column: str, old: Any, new: Any) -> bool:
+    if column in _STATISTICS and old is not None and new is not None:
+        return math.isclose(old, new, rel_tol=_NOISE, abs_tol=_NOISE if column == "z" else 0)
+    return bool(old == new)
+
+
+def _shown(value: object) -> str:
+    text = "null" if value is None else str(value)
+    return text if len(text) <= 90 else f"{text[:30]}...{text[-30:]} ({len(text)} characters)"
+
+
+def _agree(was: Row, now: Row, level: float) -> bool:
+    """Whether two independent estimates could be of one number."""
+    if was.value is None or now.value is None or not was.trials or not now.trials:
+        return was.value == now.value
+    if was.hits is None or now.hits is None:
+        spread = math.hypot(was.stderr or 0, now.stderr or 0)
+        return normal_p_value((was.value - now.value) / spread) >= level if spread else was.value == now.value
+    if not 0 <= was.hits <= was.trials or not math.isclose(was.value, was.hits / was.trials):
+        return False
+    hits, trials = np.array([[was.hits, now.hits], [was.trials, now.trials]], np.float64)
+    low, high = clopper_pearson(hits, trials, 1 - level / 2)
+    return bool(low.max() <= high.min())

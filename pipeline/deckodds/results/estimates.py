@@ -1,0 +1,70 @@
+"""The statistics of simulated rows, worked out for many rows at once."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from deckodds.results.numbers import nearest_float
+from deckodds.results.rows import Row
+from deckodds.results.statistics import (
+    CONFIDENCE,
+    Floats,
+    binomial_test,
+    clopper_pearson,
+    normal_p_value,
+    standard_errors,
+)
+
+Interval = tuple[float, float]
+
+
+def _column(rows: Sequence[Row], name: str) -> Floats:
+    return np.array([getattr(row, name) for row in rows], np.float64)
+
+
+def intervals(rows: Sequence[Row], confidence: float = CONFIDENCE) -> list[Interval | None]:
+    """Each row's interval; None for an exact row, and for one with too few trials."""
+    counted = [row for row in rows if row.trials and row.hits is not None]
+    measured = [row for row in rows if row.trials and row.hits is None and row.stderr is not None]
+    found: dict[int, Interval] = {}
+    if counted:
+        low, high = clopper_pearson(_column(counted, "hits"), _column(counted, "trials"), confidence)
+        found.update(zip(map(id, counted), zip(low.tolist(), high.tolist(), strict=True), strict=True))
+    if measured:
+        mean = _column(measured, "value")
+        reach = _column(measured, "stderr") * standard_errors(_column(measured, "trials"), confidence)
+        bounds = zip((mean - reach).tolist(), (mean + reach).tolist(), strict=True)
+        found.update(zip(map(id, measured), bounds, strict=True))
+    return [found.get(id(row)) for row in rows]
+
+
+def fill_intervals(rows: Sequence[Row]) -> None:
+    """Set `low` and `high`."""
+    for row, interval in zip(rows, intervals(rows), strict=True):
+        if interval is not None:
+            row.low, row.high = interval
+
+
+def fill_tests(pairs: Sequence[tuple[Row, Fraction]]) -> None:
+    """Set `z` and `p_value` of each simulated row, against its exact value."""
+    for row, truth in pairs:
+        if row.kind == "mean":
+            _test_mean(row, nearest_float(truth))
+    counted = [(row, truth) for row, truth in pairs if row.kind != "mean"]
+    if not counted:
+        return
+    rows = [row for row, _ in counted]
+    terms = [(truth.numerator, truth.denominator) for _, truth in counted]
+    chance, against = np.array([(top / bottom, (bottom - top) / bottom) for top, bottom in terms]).T
+    scores, p_values = binomial_test(_column(rows, "hits"), _column(rows, "trials"), chance, against)
+    for row, (_, bottom), z, p_value in zip(rows, terms, scores.tolist(), p_values.tolist(), strict=True):
+        row.z, row.p_value = None if bottom == 1 else z, p_value
+
+
+def _test_mean(row: Row, truth: float) -> None:
+    if row.stderr and row.value is not None:
+        row.z = (row.value - truth) / row.stderr
+        row.p_value = normal_p_value(row.z)
+    elif row.value == truth:
+        row.p_value = 1.0

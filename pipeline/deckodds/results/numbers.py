@@ -1,0 +1,27 @@
+"""Exact numbers of any size, to and from text and floats."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+# Python may be set to refuse `str` and `int` from 640 digits up; Decimal has no such limit.
+_SHORT_DIGITS = 600
+_SHORT = 10**_SHORT_DIGITS
+
+
+def to_digits(number: int) -> str:
+    """A whole number in decimal digits."""
+    return str(number) if abs(number) < _SHORT else str(Decimal(number))
+
+
+def from_digits(digits: str) -> int:
+    """The whole number that `to_digits` wrote."""
+    return int(digits) if len(digits) < _SHORT_DIGITS else int(Decimal(digits))
+
+
+def nearest_float(number: Fraction) -> float:
+    """The nearest float: 0 for a number too small to hold, and infinity for one too large."""
+    try:
+        return number.numerator / number.denominator
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf

@@ -1,0 +1,92 @@
+"""Pay tables: what each outcome pays, and the mean that follows."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+
+from deckodds.circuit.hands import CATEGORIES
+from deckodds.errors import InputError
+from deckodds.language.outcome import Outcome
+from deckodds.results.answers import Answer, Exact, Simulated
+from deckodds.results.outcomes import names_outcome, plain_outcome
+from deckodds.spec.job import Job, Pays, Question
+
+
+def return_name(question: Question) -> str:
+    """The name of the mean that a question's `pays` adds."""
+    return f"{question.name}.return"
+
+
+def pay_table(pays: Pays, outcomes: Collection[str]) -> dict[str, Fraction]:
+    """What each of these outcomes pays."""
+    return {outcome: _pay(pays, outcome, outcomes) for outcome in outcomes}
+
+
+def _pay(pays: Pays, outcome: str, outcomes: Collection[str]) -> Fraction:
+    keys = [key for key in pays.amounts if names_outcome(key, outcome, outcomes)]
+    if len(keys) > 1:
+        raise InputError(
+            pays.place, f"`pays` names one outcome twice, as `{keys[0]}` and `{keys[1]}`; keep one"
+        )
+    if keys:
+        return pays.amounts[keys[0]]
+    if pays.otherwise is None:
+        raise InputError(
+            pays.place,
+            f"`pays` does not say what the outcome `{outcome}` pays; add it, or `else: 0` for all the others",
+        )
+    return pays.otherwise
+
+
+def unused_keys(pays: Pays, outcomes: Collection[str]) -> list[str]:
+    """The keys that name none of these outcomes."""
+    found = {plain_outcome(outcome) for outcome in outcomes}
+    return [key for key in pays.amounts if plain_outcome(key) not in found]
+
+
+def refuse_misspelt_keys(job: Job, question: Question, outcomes: Collection[str]) -> None:
+    """Refuse a key that no deal could give. One that is only rare, or needs another deck, may stay."""
+    assert question.pays is not None
+    for key in unused_keys(question.pays, outcomes) if outcomes else ():
+        lookalikes = [
+            outcome for outcome in outcomes if "-" in outcome[1:] and outcome.replace("-", "") == key
+        ]
+        if not lookalikes and _could_occur(key, job, question):
+            continue
+        close = lookalikes or difflib.get_close_matches(key.casefold(), [*outcomes, *CATEGORIES], n=1)
+        hint = f"did you mean `{close[0]}`?" if close else f"it has outcomes such as `{next(iter(outcomes))}`"
+        raise InputError(
+            question.pays.place, f"`pays` names `{key}`, which `{question.name}` never gives; {hint}"
+        )
+
+
+def _could_occur(key: str, job: Job, question: Question) -> bool:
+    """Whether each part of the key is made of numbers, or is a text that the question can produce."""
+    sources = [question.expr.text, *(definition.body.text for definition in job.program.definitions.values())]
+    texts = {a or b for source in sources for a, b in re.findall(r"\"([^\"]*)\"|'([^']*)'", source)}
+    texts.update(CATEGORIES, ("true", "false"), *((*deck.ranks, *deck.suits) for deck in job.program.decks))
+    texts.update(v for point in job.points() for v in point.parameters.values() if isinstance(v, str))
+    known, plain = {plain_outcome(text) for text in texts}, plain_outcome(key)
+    parts = [part for part in plain.split(", ") if part not in known]
+    pieces = [piece for part in parts for piece in part.split("-") if piece and piece not in known]
+    return plain in known or all(re.fullmatch(r"\d+(/\d+)?", piece) for piece in pieces)
+
+
+def return_of(answer: Answer, amounts: Mapping[str, Fraction]) -> Answer:
+    """The mean pay of a distribution, by each method that answered it."""
+    exact, simulated = answer.exact, answer.simulated
+    if exact is not None:
+        mean = _moment(exact.shares, amounts, 1) if exact.given else None
+        exact = Exact(exact.given, exact.deals, mean)
+    if simulated is not None:
+        total, squares = (_moment(simulated.counts, amounts, power) for power in (1, 2))
+        simulated = Simulated(simulated.given, simulated.trials, total=total, squares=squares)
+    return Answer(exact, simulated)
+
+
+def _moment(
+    weights: Mapping[Outcome, Fraction | int], amounts: Mapping[str, Fraction], power: int
+) -> Fraction:
+    terms = (weight * amounts[outcome.text] ** power for outcome, weight in weights.items() if weight)
+    return sum(terms, Fraction(0))

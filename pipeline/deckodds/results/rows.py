@@ -1,0 +1,131 @@
+"""The result table's columns, and its rows as plain Python records."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from deckodds.language.program import Kind, Parameter
+from deckodds.results.numbers import from_digits
+
+Setting = bool | int | float | str
+ColumnType = Literal["string", "float64", "int64", "bool"]
+
+# One column for each parameter comes between these two groups.
+FIRST_COLUMNS: dict[str, ColumnType] = {"job": "string", "deck": "string"}
+LATER_COLUMNS: dict[str, ColumnType] = {
+    "name": "string",
+    "kind": "string",
+    "outcome": "string",
+    "outcome_value": "float64",
+    "method": "string",
+    "value": "float64",
+    "given_probability": "float64",
+    "numerator": "string",
+    "denominator": "string",
+    "ways": "string",
+    "total": "string",
+    "hits": "int64",
+    "trials": "int64",
+    "stderr": "float64",
+    "low": "float64",
+    "high": "float64",
+    "seed": "int64",
+    "z": "float64",
+    "p_value": "float64",
+    "claim": "string",
+    "claim_ok": "bool",
+}
+
+
+@dataclass(slots=True)
+class Row:
+    """One row, its fields in the table's order. `settings` holds the parameters' values."""
+
+    deck: str
+    settings: tuple[Setting, ...]
+    name: str
+    kind: Kind
+    outcome: str | None
+    outcome_value: float | None
+    method: Literal["exact", "simulate"]
+    value: float | None = None
+    given_probability: float | None = None
+    numerator: str | None = None
+    denominator: str | None = None
+    ways: str | None = None
+    total: str | None = None
+    hits: int | None = None
+    trials: int | None = None
+    stderr: float | None = None
+    low: float | None = None
+    high: float | None = None
+    seed: int | None = None
+    z: float | None = None
+    p_value: float | None = None
+    claim: str | None = None
+    claim_ok: bool | None = None
+
+    @property
+    def fraction(self) -> Fraction | None:
+        """The exact value, where the row has one."""
+        if self.numerator is None or self.denominator is None:
+            return None
+        return Fraction(from_digits(self.numerator), from_digits(self.denominator))
+
+    @property
+    def subject(self) -> tuple[str, tuple[Setting, ...], str, str | None]:
+        """What the row is about: an exact row and its simulated twin have the same subject."""
+        return self.deck, self.settings, self.name, self.outcome
+
+
+def parameter_columns(parameters: Sequence[str]) -> list[str]:
+    """The column of each parameter: its name, after `sweep_` where the table already has that name."""
+    fixed = {*FIRST_COLUMNS, *LATER_COLUMNS}
+    columns: list[str] = []
+    for name in parameters:
+        column = name
+        while column in fixed or column in columns or (column != name and column in parameters):
+            column = f"sweep_{column}"
+        columns.append(column)
+    return columns
+
+
+def parameter_type(values: Iterable[Parameter]) -> ColumnType:
+    """The narrowest type that tells all of a parameter's values apart."""
+    distinct = {(isinstance(value, bool), value) for value in values}
+    if all(is_switch for is_switch, _ in distinct):
+        return "bool"
+    numbers = [value for is_switch, value in distinct if not is_switch and not isinstance(value, str)]
+    if len(numbers) < len(distinct):
+        return "string"
+    if all(number.denominator == 1 for number in numbers):
+        return "int64" if all(-(2**63) <= number < 2**63 for number in numbers) else "string"
+    fits = all(abs(number) < 1e300 for number in numbers)
+    return "float64" if fits and len({float(number) for number in numbers}) == len(numbers) else "string"
+
+
+def stored_setting(value: Parameter, column: ColumnType) -> Setting:
+    """A parameter's value as a column of this type holds it."""
+    if column == "string":
+        return setting_text(value)
+    if column == "float64":
+        return float(value)
+    return bool(value) if column == "bool" else int(value)
+
+
+def setting_text(value: Setting | Fraction) -> str:
+    """A parameter's value as a job would write it."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, Fraction) and abs(value) < 1e300 and Fraction(repr(float(value))) == value:
+        value = float(value)
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def describe(row: Row, parameters: Sequence[str], *, with_deck: bool = True) -> str:
+    """Name a row's subject in a message: `category = flush (deck short, n = 7)`."""
+    where = [f"deck {row.deck}"] if with_deck else []
+    where += [f"{name} = {setting_text(value)}" for name, value in zip(parameters, row.settings, strict=True)]
+    what = row.name if row.outcome is None else f"{row.name} = {row.outcome}"
+    return f"{what} ({', '.join(where)})" if where else what

@@ -1,0 +1,197 @@
+"""The result table, built from a run's counts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from operator import attrgetter
+
+import pyarrow as pa
+
+from deckodds.language.outcome import Outcome
+from deckodds.results import claims, pays
+from deckodds.results.answers import Answer, Exact, Simulated
+from deckodds.results.arrays import arrow_array
+from deckodds.results.estimates import fill_intervals, fill_tests
+from deckodds.results.numbers import nearest_float, to_digits
+from deckodds.results.outcomes import plain_outcome
+from deckodds.results.rows import (
+    LATER_COLUMNS,
+    ColumnType,
+    Row,
+    Setting,
+    parameter_columns,
+    parameter_type,
+    stored_setting,
+)
+from deckodds.results.statistics import mean_stderr
+from deckodds.results.store import metadata_of
+from deckodds.spec.job import Job, Point, Question
+
+Answered = tuple[Point, Sequence[Answer]]
+
+
+def build_table(job: Job, answers: Iterable[Answered]) -> pa.Table:
+    """The table for these points, in their order, each with one answer for each of the job's questions."""
+    answered = list(answers)
+    types = [parameter_type(point.parameters[name] for point, _ in answered) for name in job.parameters]
+    builder = _RowBuilder(job, _pay_tables(job, answered))
+    for point, found in answered:
+        values = (point.parameters[name] for name in job.parameters)
+        builder.add_point(point, tuple(map(stored_setting, values, types)), found)
+    return _arrow_table(job, builder.finish(), types)
+
+
+def _pay_tables(job: Job, answered: Sequence[Answered]) -> dict[str, dict[str, Fraction]]:
+    tables = {}
+    for index, question in enumerate(job.questions):
+        if question.pays is not None:
+            seen = dict.fromkeys(outcome.text for _, found in answered for outcome in _outcomes(found[index]))
+            pays.refuse_misspelt_keys(job, question, seen)
+            tables[question.name] = pays.pay_table(question.pays, seen)
+    return tables
+
+
+def _outcomes(answer: Answer) -> list[Outcome]:
+    """The outcomes that can occur or were seen, in order."""
+    shares = answer.exact.shares if answer.exact else {}
+    counts = answer.simulated.counts if answer.simulated else {}
+    weights = [*counts.items(), *shares.items()]
+    return sorted({outcome.text: outcome for outcome, weight in weights if weight}.values())
+
+
+def _by_text(weights: Iterable[tuple[Outcome, Fraction | int]]) -> dict[str, Fraction | int]:
+    summed: dict[str, Fraction | int] = defaultdict(int)
+    for outcome, weight in weights:
+        summed[outcome.text] += weight
+    return summed
+
+
+class _RowBuilder:
+    """Collects rows, leaving statistics and claims to be worked out for all of them at the end."""
+
+    def __init__(self, job: Job, pay_tables: dict[str, dict[str, Fraction]]) -> None:
+        self.job, self.pay_tables = job, pay_tables
+        self.returns = {
+            question.name: _return_question(question) for question in job.questions if question.pays
+        }
+        self.rows: list[Row] = []
+        self.tests: list[tuple[Row, Fraction]] = []
+        self.checks: list[claims.Check] = []
+
+    def add_point(self, point: Point, settings: tuple[Setting, ...], answers: Sequence[Answer]) -> None:
+        for question, answer in zip(self.job.questions, answers, strict=True):
+            self._add_question(point, settings, question, answer)
+            if question.pays:
+                mean = pays.return_of(answer, self.pay_tables[question.name])
+                self._add_question(point, settings, self.returns[question.name], mean)
+
+    def finish(self) -> list[Row]:
+        fill_intervals(self.rows)
+        fill_tests(self.tests)
+        claims.fill_claims(self.checks)
+        return self.rows
+
+    def _add_question(
+        self, point: Point, settings: tuple[Setting, ...], question: Question, answer: Answer
+    ) -> None:
+        start, subject = len(self.rows), (point.deck, settings, question.name, question.kind)
+        exact, simulated = answer.exact, answer.simulated
+        if question.kind == "distribution":
+            self._add_distribution(Row(*subject, None, None, "exact"), answer)
+        else:
+            if exact is not None:
+                self._add_exact(Row(*subject, None, None, "exact"), exact, exact.value)
+            if simulated is not None:
+                row = Row(*subject, None, None, "simulate")
+                self._add_simulated(row, simulated, simulated.hits, exact.value if exact else None)
+        if question.claims:
+            self._add_checks(point, question, self.rows[start:], _deals_meeting_given(answer))
+
+    def _add_distribution(self, blank: Row, answer: Answer) -> None:
+        exact, simulated = answer.exact, answer.simulated
+        subject = (blank.deck, blank.settings, blank.name, blank.kind)
+        shares = _by_text(exact.shares.items() if exact else ())
+        counts = _by_text(simulated.counts.items() if simulated else ())
+        if exact is not None and not exact.given:
+            self._add_exact(blank, exact, None)
+        for _, text, number in _outcomes(answer):
+            value = None if number is None else nearest_float(number)
+            share = Fraction(shares[text]) if exact else None
+            if exact and share:
+                self._add_exact(Row(*subject, text, value, "exact"), exact, share)
+            if simulated and counts[text]:
+                self._add_simulated(
+                    Row(*subject, text, value, "simulate"), simulated, int(counts[text]), share
+                )
+        if simulated is not None and not simulated.trials:
+            self._add_simulated(Row(*subject, None, None, "simulate"), simulated, 0, None)
+
+    def _add_exact(self, row: Row, exact: Exact, value: Fraction | None) -> None:
+        self.rows.append(row)
+        given = exact.given
+        row.given_probability = given.numerator / given.denominator
+        total = _whole(exact.deals, given)
+        if value is not None and given:
+            row.value = nearest_float(value)
+            row.numerator, row.denominator = to_digits(value.numerator), to_digits(value.denominator)
+        if row.kind != "mean":
+            row.ways, row.total = to_digits(_whole(total, value) if value else 0), to_digits(total)
+
+    def _add_simulated(self, row: Row, simulated: Simulated, hits: int, truth: Fraction | None) -> None:
+        self.rows.append(row)
+        trials = int(simulated.trials)
+        row.given_probability, row.trials, row.seed = float(simulated.given), trials, self.job.seed
+        row.hits = None if row.kind == "mean" else int(hits)
+        if not trials:
+            return
+        if row.hits is None:
+            row.value, row.stderr = nearest_float(Fraction(simulated.total, trials)), mean_stderr(simulated)
+        else:
+            row.value, row.stderr = row.hits / trials, math.sqrt(row.hits * (trials - row.hits) / trials**3)
+        if truth is not None:
+            self.tests.append((row, truth))
+
+    def _add_checks(self, point: Point, question: Question, rows: Sequence[Row], total: int | None) -> None:
+        outcomes = {row.outcome for row in rows if row.outcome is not None}
+        for claim in question.claims:
+            if claims.is_about_point(claim, point):
+                text = " ".join(claim.figure.text.split())
+                about = (row for row in rows if claims.is_about_outcome(claim, row.outcome, outcomes))
+                self.checks += (
+                    claims.Check(text, row, None if row.kind == "mean" else total) for row in about
+                )
+
+
+def _return_question(question: Question) -> Question:
+    about = (claim for claim in question.claims if plain_outcome(claim.outcome or "") == claims.RETURN)
+    own = tuple(replace(claim, outcome=None) for claim in about)
+    return Question(pays.return_name(question), "mean", question.expr, claims=own)
+
+
+def _whole(count: int, share: Fraction) -> int:
+    """A share of a number of deals. Were it not whole, the counting would be wrong."""
+    ways, left = divmod(count * share.numerator, share.denominator)
+    if left:
+        raise ArithmeticError("a probability is not a whole number of the deals")
+    return ways
+
+
+def _deals_meeting_given(answer: Answer) -> int | None:
+    if answer.exact is not None:
+        return _whole(answer.exact.deals, answer.exact.given)
+    return answer.simulated.deals if answer.simulated and answer.simulated.given == 1 else None
+
+
+def _arrow_table(job: Job, rows: Sequence[Row], types: Sequence[ColumnType]) -> pa.Table:
+    columns = {
+        "job": arrow_array([job.name] * len(rows), "string"),
+        "deck": arrow_array([row.deck for row in rows], "string"),
+    }
+    for index, name in enumerate(parameter_columns(job.parameters)):
+        columns[name] = arrow_array([row.settings[index] for row in rows], types[index])
+    for name, column in LATER_COLUMNS.items():
+        columns[name] = arrow_array(list(map(attrgetter(name), rows)), column)
+    schema = pa.schema([(name, array.type) for name, array in columns.items()], metadata_of(job))
+    return pa.Table.from_arrays(list(columns.values()), schema=schema)

@@ -1,0 +1,68 @@
+"""What a reader of a result should be told, though the run succeeded."""
+
+from collections.abc import Iterator, Sequence
+
+from deckodds.results import claims, pays
+from deckodds.results.outcomes import plain_outcome
+from deckodds.results.rows import Row, Setting, describe, setting_text
+from deckodds.results.store import Result
+from deckodds.spec.job import Claim, Question
+
+# A right simulation is this far from the exact value about once in a million results.
+_SURPRISE = 1e-6
+
+
+def warnings(result: Result) -> list[str]:
+    """One sentence for each thing that may be a mistake in the job."""
+    rows = result.rows
+    tested = [row for row in rows if row.p_value is not None]
+    doubts = {
+        "`given` never holds, so there is no value for": [
+            r for r in rows if r.value is None and r.trials is None
+        ],
+        "no simulated deal met `given`, so there is no estimate for": [r for r in rows if r.trials == 0],
+        "the probability is too small for the `value` column, which holds 0; the fraction is exact for": [
+            row for row in rows if row.value == 0 and row.numerator not in (None, "0")
+        ],
+        "a claim cannot be judged (one in ways needs an exact probability) for": [
+            row for row in rows if row.claim and row.claim_ok is None and row.value is not None
+        ],
+        "the simulation is further from the exact value than chance explains for": [
+            row for row in tested if (row.p_value or 0) * len(tested) < _SURPRISE
+        ],
+    }
+    found = [f"{doubt} {_some_of(about, result)}" for doubt, about in doubts.items() if about]
+    for question in result.job.questions:
+        found += _unmatched(question, result)
+    return found
+
+
+def _some_of(rows: Sequence[Row], result: Result) -> str:
+    job, others = result.job, len({row.subject for row in rows}) - 1
+    first = describe(rows[0], job.parameters, with_deck=len(job.deck_labels) > 1)
+    return first + (f" and {others:,} more" if others else "")
+
+
+def _unmatched(question: Question, result: Result) -> Iterator[str]:
+    if not question.claims and question.pays is None:
+        return
+    rows = [row for row in result.rows if row.name == question.name]
+    for claim in question.claims:
+        if not any(_is_about(claim, question, row, result.job.parameters) for row in rows):
+            outcome = "" if claim.outcome is None else f" for the outcome `{claim.outcome}`"
+            yield (
+                f"{claim.figure.place}: the claim `{claim.figure.text}`{outcome} matches no row of "
+                f"`{question.name}`, so it was not checked"
+            )
+    outcomes = {row.outcome for row in rows if row.outcome is not None}
+    if question.pays and outcomes and (unused := pays.unused_keys(question.pays, outcomes)):
+        never = "never occurs" if any(row.method == "exact" for row in rows) else "the simulation never saw"
+        yield f"{question.pays.place}: `pays` names {', '.join(f'`{key}`' for key in unused)}, which {never}"
+
+
+def _is_about(claim: Claim, question: Question, row: Row, parameters: Sequence[str]) -> bool:
+    settings: dict[str, Setting] = dict(zip(parameters, row.settings, strict=True))
+    same = (setting_text(value) == setting_text(settings[name]) for name, value in claim.parameters.items())
+    is_return = question.pays is not None and plain_outcome(claim.outcome or "") == claims.RETURN
+    is_outcome = is_return or claims.is_about_outcome(claim, row.outcome, ())
+    return is_outcome and claim.deck in (None, row.deck) and all(same)
