@@ -1,22 +1,19 @@
 """A job, checked and frozen."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from deckodds.cards.deal import Deal
 from deckodds.errors import Place, Source
-from deckodds.language.program import Kind, Parameter
+from deckodds.language.program import Kind, Parameter, Program
+from deckodds.spec.dealer import Dealer
+from deckodds.spec.points import Point as Point
+from deckodds.spec.tree import Plain
 
 Method = Literal["exact", "simulate", "both", "auto"]
-
-
-@dataclass(frozen=True)
-class Point:
-    """One deck, by its label, with one value for each parameter in the sweep's order."""
-
-    deck: str
-    parameters: Mapping[str, Parameter]
 
 
 @dataclass(frozen=True)
@@ -58,3 +55,66 @@ class Layout:
     order: Literal["ascending", "descending", "probability"] | None = None
     cumulative: bool = False
     digits: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Everything that a job file says. Two jobs are equal when their JSON is.
+
+    `written` is the job as plain data, in the form of its file, with its includes merged in and its deck
+    lists turned into named cards. `notices` are for the user to read, and are no part of a result.
+    """
+
+    name: str
+    title: str | None
+    notes: str | None
+    method: Method
+    trials: int
+    precision: Fraction | None
+    seed: int
+    layout: Layout
+    questions: tuple[Question, ...]
+    parameters: tuple[str, ...]
+    deck_labels: tuple[str, ...]
+    place: Place
+    notices: tuple[str, ...]
+    program: Program = field(repr=False)
+    written: Mapping[str, Plain] = field(repr=False)
+    _points: Sequence[Point] = field(repr=False)
+    _dealer: Dealer = field(repr=False)
+
+    def points(self) -> Sequence[Point]:
+        """Every point of every deck, in the order of the result's rows."""
+        return self._points
+
+    def deal(self, point: Point) -> Deal:
+        """The deal at a point. Equal deals are the same object, and so are equal decks."""
+        return self._dealer.deal(point)
+
+    @property
+    def deal_text(self) -> str:
+        """The `deal` key as written, whatever its layout in the file."""
+        return json.dumps(self.written["deal"], ensure_ascii=False)
+
+    def written_deck(self, label: str) -> Plain:
+        """One deck as written: a preset's or parameter's name, or a mapping with keys in lower case."""
+        decks = self.written.get("decks")
+        return decks[label] if isinstance(decks, dict) else self.written["deck"]
+
+    def to_json(self) -> str:
+        """The whole job, from which a result can be recomputed. It is itself a job file."""
+        settings = {"method": self.method, "trials": self.trials, "seed": self.seed}
+        return json.dumps({"name": self.name, **self.written, **settings}, ensure_ascii=False)
+
+    @staticmethod
+    def from_json(text: str, *, label: str = "stored job") -> "Job":
+        """The job that `to_json` wrote. It reads no file; `label` stands for one in messages."""
+        from deckodds.spec.load import load_stored
+
+        return load_stored(text, label)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Job) and self.to_json() == other.to_json()
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())

@@ -1,0 +1,217 @@
+"""Building a deck from what it is made of: a preset, changes to it, and named cards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from deckodds.cards.deck import MOST_CARDS, Card, Deck
+from deckodds.cards.faces import JOKER, face_cards, in_usual_order, spell_rank, spell_suit
+from deckodds.cards.notation import UnknownCardError, read_cards
+from deckodds.cards.sets import find_rank, find_suit, named_set, set_names
+from deckodds.cards.wording import folded, listed, quoted, suggestion
+from deckodds.errors import InputError, Place, Source
+
+_NO_CARDS = Deck((), ())
+
+
+@dataclass(frozen=True)
+class NamedCard:
+    name: Source
+    count: int
+    rank: str | None = None
+    suit: str | None = None
+    tags: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Makeup:
+    """The steps that make a deck, in the order they are taken. Without a `base` it starts empty."""
+
+    place: Place
+    base: Deck | None
+    ranks: tuple[str, ...] | None = None
+    suits: tuple[str, ...] | None = None
+    copies: int | tuple[tuple[Source, int], ...] = 1
+    jokers: int | None = None
+    named: tuple[NamedCard, ...] = ()
+    tags: tuple[tuple[str, tuple[Source, ...]], ...] = ()
+    remove: tuple[Source, ...] = ()
+    add: tuple[Source, ...] = ()
+    size: int | None = None
+
+
+def build_deck(makeup: Makeup) -> Deck:
+    """The deck that a makeup describes."""
+    deck = _with_copies(_pack(makeup), makeup.copies)
+    if makeup.jokers is not None or _adds_a_joker(makeup):
+        deck = _extended(deck, [JOKER], [makeup.jokers or 0])
+    deck = _with_tags(_with_named(deck, makeup.named), makeup.tags)
+    deck = _padded(_with_added(_with_removed(deck, makeup.remove), makeup.add), makeup.size, makeup.place)
+    check_size(max(deck.size, len(deck.cards)), makeup.place)
+    if not deck.size:
+        raise InputError(makeup.place, "the deck is empty; leave at least one card in it")
+    return deck
+
+
+def check_size(cards: int, place: Place) -> None:
+    """Refuse a deck past the limit."""
+    if cards > MOST_CARDS:
+        message = f"the deck has {cards:,} cards, and the limit is {MOST_CARDS:,} cards"
+        raise InputError(place, f"{message}; use fewer, or `replace: true` for an endless shoe")
+
+
+def _pack(makeup: Makeup) -> Deck:
+    base = makeup.base or _NO_CARDS
+    if makeup.ranks is None and makeup.suits is None:
+        return base
+    ranks, suits = makeup.ranks or base.ranks, makeup.suits or base.suits
+    check_size(len(ranks) * len(suits), makeup.place)
+    cards = (*_face_cards(ranks, suits), *(card for card in base.cards if card.rank is None))
+    is_short = base.flush_beats_full_house and ranks == base.ranks
+    return Deck(cards, (base.copies[0],) * len(cards), ranks, suits, is_short)
+
+
+@lru_cache(maxsize=64)
+def _face_cards(ranks: tuple[str, ...], suits: tuple[str, ...]) -> list[Card]:
+    return face_cards(ranks, suits)
+
+
+def _with_copies(deck: Deck, copies: int | tuple[tuple[Source, int], ...]) -> Deck:
+    if isinstance(copies, int):
+        return deck if copies == 1 else replace(deck, copies=tuple(copies * each for each in deck.copies))
+    of_rank: dict[str | None, int] = {}
+    for written, count in copies:
+        rank = find_rank(deck, written.text)
+        if rank is None:
+            message = f"{quoted(written.text)} is not a rank of this deck; write one of {listed(deck.ranks)}"
+            raise InputError(written.place, message)
+        if rank in of_rank:
+            raise InputError(written.place, f"`copies` names the rank {quoted(rank)} twice; remove one")
+        of_rank[rank] = count
+    counts = (of_rank.get(card.rank, 1) * each for card, each in zip(deck.cards, deck.copies, strict=True))
+    return replace(deck, copies=tuple(counts))
+
+
+def _adds_a_joker(makeup: Makeup) -> bool:
+    words = (word for source in makeup.add for word in folded(source.text).replace(",", " ").split())
+    return "joker" in words and all(folded(card.name.text) != "joker" for card in makeup.named)
+
+
+def _extended(deck: Deck, cards: Sequence[Card], copies: Sequence[int]) -> Deck:
+    return replace(deck, cards=(*deck.cards, *cards), copies=(*deck.copies, *copies))
+
+
+def _with_named(deck: Deck, named: tuple[NamedCard, ...]) -> Deck:
+    if not named:
+        return deck
+    _check_names_differ(deck, named)
+    ranks = _spellings([card.rank for card in named if card.rank], deck, of_ranks=True)
+    suits = _spellings([card.suit for card in named if card.suit], deck, of_ranks=False)
+    cards = [
+        Card(" ".join(card.name.text.split()), ranks.get(card.rank), suits.get(card.suit), _tags_of(card))
+        for card in named
+    ]
+    all_ranks = tuple(dict.fromkeys([*deck.ranks, *ranks.values()]))
+    if all_ranks != deck.ranks and in_usual_order(deck.ranks) == deck.ranks:
+        all_ranks = in_usual_order(all_ranks) or all_ranks
+    deck = replace(deck, ranks=all_ranks, suits=tuple(dict.fromkeys([*deck.suits, *suits.values()])))
+    return _extended(deck, cards, [card.count for card in named])
+
+
+def _tags_of(card: NamedCard) -> frozenset[str]:
+    is_joker = folded(card.name.text) == "joker" and card.rank is None and card.suit is None
+    return card.tags | JOKER.tags if is_joker else card.tags
+
+
+def _check_names_differ(deck: Deck, named: tuple[NamedCard, ...]) -> None:
+    taken = set(deck.by_name)
+    for card in named:
+        name = folded(card.name.text)
+        if name in taken:
+            message = f"the deck already has a card called {quoted(card.name.text)}"
+            raise InputError(card.name.place, f"{message}; name it once, or give it more copies with `add`")
+        taken.add(name)
+
+
+def _spellings(written: list[str], deck: Deck, *, of_ranks: bool) -> dict[str | None, str]:
+    """One spelling for each rank, or each suit, of the named cards: the deck's own where it has one."""
+    find, spell = (find_rank, spell_rank) if of_ranks else (find_suit, spell_suit)
+    others = [*deck.ranks, *written] if of_ranks else written
+    first: dict[str, str] = {}
+    spelt = {text: find(deck, text) or spell(text, others) for text in dict.fromkeys(written)}
+    return {text: first.setdefault(folded(spelling), spelling) for text, spelling in spelt.items()}
+
+
+def _with_tags(deck: Deck, tags: tuple[tuple[str, tuple[Source, ...]], ...]) -> Deck:
+    if not tags:
+        return deck
+    cards = list(deck.cards)
+    for tag, sources in tags:
+        for index in {index for source in sources for index, _ in _select(source, deck)}:
+            cards[index] = replace(cards[index], tags=cards[index].tags | {tag})
+    return replace(deck, cards=tuple(cards))
+
+
+def _select(source: Source, deck: Deck) -> Iterator[tuple[int, bool]]:
+    """Each card that a text names, and whether it was named as part of a set."""
+    text = source.text
+    index = deck.by_name.get(folded(text))
+    bits = None if index is not None and deck.cards[index].name == text else named_set(deck, text)
+    if bits is None and index is None:
+        bits = named_set(deck, text.lower())
+    if bits is not None:
+        yield from ((card, True) for card in range(bits.bit_length()) if bits >> card & 1)
+        return
+    try:
+        yield from ((card, False) for card in read_cards(text, deck, source.place))
+    except UnknownCardError as unknown:
+        words = text.replace(",", " ").split()
+        if len(words) < 2 or "of" in words or all(named_set(deck, word.lower()) is None for word in words):
+            raise _neither_card_nor_set(unknown, text, deck) from None
+        for word in words:
+            yield from _select(Source(word, source.place), deck)
+
+
+def _neither_card_nor_set(unknown: UnknownCardError, text: str, deck: Deck) -> InputError:
+    near = "" if "did you mean" in unknown.message else suggestion(text, set_names(deck))
+    message = f"{quoted(text)} is not a card or a set of this deck{near}"
+    return InputError(unknown.place, message) if near else unknown
+
+
+def _with_removed(deck: Deck, remove: tuple[Source, ...]) -> Deck:
+    if not remove:
+        return deck
+    copies = list(deck.copies)
+    chosen = [(is_set, card, source) for source in remove for card, is_set in _select(source, deck)]
+    for is_set, card, source in sorted(chosen, key=lambda choice: choice[0]):
+        if not is_set and not copies[card]:
+            message = f"`remove` takes {quoted(deck.cards[card].name)} more often than the deck holds it"
+            raise InputError(source.place, f"{message} ({deck.copies[card]}); name it fewer times")
+        copies[card] = 0 if is_set else copies[card] - 1
+    return replace(deck, copies=tuple(copies))
+
+
+def _with_added(deck: Deck, add: tuple[Source, ...]) -> Deck:
+    if not add:
+        return deck
+    copies = list(deck.copies)
+    for source in add:
+        try:
+            for card in read_cards(source.text, deck, source.place):
+                copies[card] += 1
+        except UnknownCardError as unknown:
+            advice = "`add` gives another copy of a card, and a new kind of card goes under `cards`"
+            raise InputError(source.place, f"{unknown.message}. {advice}") from None
+    return replace(deck, copies=tuple(copies))
+
+
+def _padded(deck: Deck, size: int | None, place: Place) -> Deck:
+    if size is None:
+        return deck
+    if size < deck.size:
+        message = f"the deck's cards add up to {deck.size:,}, more than its `size` of {size:,}"
+        raise InputError(place, f"{message}; raise `size` or use fewer cards")
+    name = "(blank)"
+    while name in deck.by_name:
+        name = f"({name})"
+    return _extended(deck, [Card(name)], [size - deck.size])

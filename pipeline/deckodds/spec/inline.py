@@ -1,0 +1,104 @@
+"""Bringing into a job the files it names: includes and deck lists."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from deckodds.cards.wording import folded, quoted
+from deckodds.errors import InputError, Place, Source
+from deckodds.spec import fields
+from deckodds.spec.decks import labelled_decks
+from deckodds.spec.definitions import EXAMPLES
+from deckodds.spec.files import read_text
+from deckodds.spec.tree import MOST_BYTES, Items, Table, Text, Tree, table_of
+from deckodds.spec.yaml_text import read_yaml
+
+_INCLUDE_KEYS = ("define", "scores", "include", "title", "notes")
+
+
+class Inliner:
+    """Reads the files of one job. With no `folder`, the job must be whole already."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.notices: list[str] = []
+        self._folder = folder
+        self._included: set[Path] = set()
+        self._included_size = 0
+
+    def whole(self, job: Table) -> Table:
+        """The job, naming no file."""
+        job = self._with_includes(job)
+        if deck := job.get("deck"):
+            job = job.replaced("deck", self._deck(deck))
+        if decks := job.get("decks"):
+            entries = tuple((label, self._deck(deck)) for label, deck in labelled_decks(decks))
+            job = job.replaced("decks", Table(entries, decks.place))
+        return job
+
+    def _path(self, name: Source, folder: Path | None) -> Path:
+        if folder is None:
+            raise InputError(
+                name.place, f"a stored job cannot name a file, but this names {quoted(name.text)}"
+            )
+        return folder / name.text
+
+    def _with_includes(self, job: Table) -> Table:
+        files = [*self._includes(job), job]
+        for key, example in EXAMPLES.items():
+            tables = [fields.table(tree, f"`{key}`", example) for file in files if (tree := file.get(key))]
+            if tables:
+                job = job.replaced(
+                    key, table_of((entry for each in tables for entry in each), tables[-1].place)
+                )
+        return job.replaced("include", None)
+
+    def _includes(self, job: Table) -> Iterator[Table]:
+        """Each file that a job includes, or that those include, once."""
+        waiting = [(job, self._folder)]
+        for table, folder in waiting:
+            include = table.get("include")
+            for name in fields.texts(include, "`include`") if include else ():
+                path = self._path(name, folder)
+                if included := self._read_include(path, name.place):
+                    waiting.append((included, path.parent))
+                    yield included
+
+    def _read_include(self, path: Path, asked_at: Place) -> Table | None:
+        text = read_text(path, asked_at)
+        if path.resolve() in self._included:
+            return None
+        self._included.add(path.resolve())
+        self._included_size += len(text)
+        if self._included_size > MOST_BYTES:
+            raise InputError(
+                asked_at, "the included files add up to more than the limit of 1 MB; include less"
+            )
+        included = fields.table(read_yaml(text, str(path)), "an included file", EXAMPLES["define"])
+        fields.keyed(included, "an included file", _INCLUDE_KEYS)
+        return included
+
+    def _deck(self, deck: Tree) -> Tree:
+        if not isinstance(deck, Table) or (file := deck.get("file")) is None:
+            return deck
+        from deckodds.cards.lists import read_deck_list
+
+        name = fields.text(file, "`file`")
+        path = self._path(name, self._folder)
+        listed = read_deck_list(read_text(path, name.place), str(path))
+        if (notice := f"{path}: {listed.summary()}") not in self.notices:
+            self.notices.append(notice)
+        cards = [(Text(card.name, card.place), Text(str(card.count), card.place)) for card in listed.cards]
+        more = fields.table(deck.get("cards") or Text("", deck.place), "`cards`", "cards: {Bolt: 4}")
+        deck = deck.replaced("file", None).replaced("cards", table_of([*cards, *more], file.place))
+        return _without_tagged(deck, listed.absent() - {folded(name.text) for name, _ in more})
+
+
+def _without_tagged(deck: Table, absent: set[str]) -> Table:
+    """Tags may name cards of the sideboard, which are then no concern of the deck."""
+    tags = deck.get("tags")
+    if not isinstance(tags, Table):
+        return deck
+    entries = []
+    for tag, cards in tags:
+        kept = (c for c in fields.items(cards) if not isinstance(c, Text) or folded(c.text) not in absent)
+        entries.append((tag, Items(tuple(kept), cards.place)))
+    return deck.replaced("tags", Table(tuple(entries), tags.place))

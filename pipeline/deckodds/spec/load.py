@@ -1,0 +1,164 @@
+"""Loading a job from a file, from Python values, or from a result."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from deckodds.cards.wording import quoted
+from deckodds.errors import InputError, Place, Source
+from deckodds.language.program import Program
+from deckodds.spec import fields
+from deckodds.spec.claims import ClaimReader
+from deckodds.spec.definitions import read_definitions, read_scores
+from deckodds.spec.files import read_text
+from deckodds.spec.inline import Inliner
+from deckodds.spec.job import Job, Method
+from deckodds.spec.layout import read_layout
+from deckodds.spec.names import Names
+from deckodds.spec.numbers import read_number
+from deckodds.spec.overrides import overridden
+from deckodds.spec.python_values import read_values
+from deckodds.spec.questions import read_questions
+from deckodds.spec.scope import read_scope
+from deckodds.spec.tree import Table, Text, Tree, is_empty
+from deckodds.spec.written import written_job
+from deckodds.spec.yaml_text import read_yaml
+
+JOB_KEYS = (
+    *("name", "title", "notes", "deck", "decks", "deal", "replace", "sweep", "where", "scores", "define"),
+    *(
+        "include",
+        "given",
+        "events",
+        "distributions",
+        "means",
+        "method",
+        "trials",
+        "precision",
+        "seed",
+        "table",
+    ),
+)
+_METHODS: tuple[Method, ...] = ("exact", "simulate", "both", "auto")
+_DEFAULTS = {"deck": "standard", "method": "auto", "trials": "1e6", "seed": "0"}
+_MOST_TRIALS = 10**15
+_LONGEST_NAME = 200
+
+
+def load_job(
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    overrides: Sequence[str] = (),
+    *,
+    needs_question: bool = True,
+    label: str | None = None,
+) -> Job:
+    """The job in a file or a mapping, after its `--set KEY=VALUE` overrides.
+
+    Every point's deck and deal are checked, but not the questions' expressions. `label` stands for the
+    file in messages.
+    """
+    if isinstance(source, Mapping):
+        place = Place(label or "job")
+        tree, name, folder = read_values(source, place), "job", Path()
+    else:
+        path = Path(source)
+        place = Place(label or str(path))
+        tree, name, folder = read_yaml(read_text(path), place.file), path.stem, path.parent
+    written = _job_table(tree)
+    for setting in overrides:
+        written = overridden(written, setting, place.file)
+    job = _read_job(written, Source(name, place), Inliner(folder))
+    if needs_question and not job.questions:
+        advice = "add `events`, `distributions` or `means`, as in `events: {an_ace: has(hand & aces)}`"
+        raise InputError(place, f"the job asks no question; {advice}")
+    return job
+
+
+def load_stored(text: str, label: str) -> Job:
+    """The job that `Job.to_json` wrote."""
+    place = Place(label)
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(place, "the stored job is damaged; run the job again") from None
+    return _read_job(
+        _job_table(read_values(values, place, limited=False)), Source("job", place), Inliner(None)
+    )
+
+
+def _job_table(tree: Tree) -> Table:
+    if is_empty(tree):
+        raise InputError(
+            tree.place, "the job is empty; it needs a `deal`, such as `deal: {hand: 5}`, and a question"
+        )
+    return fields.table(tree, "the job", "deal: {hand: 5}")
+
+
+def _read_job(written: Table, default_name: Source, inliner: Inliner) -> Job:
+    place = default_name.place
+    _check_keys(fields.keyed(written, "a job", JOB_KEYS), place)
+    keys = fields.keyed(inliner.whole(written), "a job", JOB_KEYS)
+    for key, default in _DEFAULTS.items():
+        keys.setdefault(key, Text(default, place))
+    name = _name(fields.text(keys["name"], "`name`") if "name" in keys else default_name)
+    names = Names()
+    scope = read_scope(keys, names, place)
+    scores, definitions = read_scores(keys.get("scores"), names), read_definitions(keys.get("define"), names)
+    given = fields.text(keys["given"], "`given`") if "given" in keys else None
+    return Job(
+        name=name,
+        title=fields.optional_text(keys.get("title"), "`title`"),
+        notes=fields.optional_text(keys.get("notes"), "`notes`"),
+        method=fields.choice(keys["method"], "`method`", _METHODS),
+        trials=fields.bounded(
+            keys["trials"],
+            "`trials`",
+            range(1, _MOST_TRIALS + 1),
+            "like 1e8, from 1 to the limit of 10^15 trials",
+        ),
+        precision=_precision(keys["precision"]) if "precision" in keys else None,
+        seed=fields.bounded(keys["seed"], "`seed`", range(2**63), "from 0 to 2^63 - 1"),
+        layout=read_layout(keys.get("table"), scope.sweep.parameters),
+        questions=read_questions(keys, ClaimReader(scope.labels, scope.points)),
+        parameters=scope.sweep.parameters,
+        deck_labels=scope.labels,
+        place=place,
+        notices=tuple(inliner.notices),
+        program=Program(definitions, scores, given, scope.decks),
+        written=written_job(keys, scope.sweep),
+        _points=scope.points,
+        _dealer=scope.dealer,
+    )
+
+
+def _check_keys(keys: Mapping[str, Tree], place: Place) -> None:
+    if "deal" not in keys:
+        raise InputError(place, "the job has no `deal`; say what is dealt, as in `deal: {hand: 5}`")
+    if "deck" in keys and "decks" in keys:
+        raise InputError(keys["decks"].place, "a job has `deck` or `decks`, not both; remove one")
+    if "precision" in keys and "trials" not in keys:
+        message = "`precision` needs `trials`, as the most deals to try; add one like `trials: 1e10`"
+        raise InputError(keys["precision"].place, message)
+
+
+def _name(source: Source) -> str:
+    name = source.text
+    is_usable = name.isprintable() and 0 < len(name.encode()) <= _LONGEST_NAME
+    if not is_usable or name.startswith(".") or name != name.strip() or set(name) & {"/", "\\"}:
+        advice = f"write a `name` of at most {_LONGEST_NAME} letters, with no `/` or `\\` and no `.` in front"
+        raise InputError(source.place, f"{quoted(name)} cannot name the result's folder; {advice}")
+    return name
+
+
+def _precision(tree: Tree) -> Fraction:
+    text = fields.text(tree, "`precision`").text
+    number = read_number(text.removesuffix("%"))
+    share = Fraction(number or 0) / (100 if text.endswith("%") else 1)
+    if not 0 < share < 1:
+        raise InputError(
+            tree.place, f"`precision` is {quoted(text)}; write a share above 0 and under 100%, like `1%`"
+        )
+    return share

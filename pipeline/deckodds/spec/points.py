@@ -1,0 +1,100 @@
+"""A job's points, made as they are asked for."""
+
+import zlib
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, compress, product
+from math import prod
+from typing import overload
+
+from deckodds.language.program import Parameter
+from deckodds.spec.sweep import Sweep, parameter_text
+
+
+@dataclass(frozen=True)
+class Point:
+    """One deck, by its label, with one value for each parameter in the sweep's order."""
+
+    deck: str
+    parameters: Mapping[str, Parameter]
+
+
+def combinations(sweep: Sweep) -> Iterator[dict[str, Parameter]]:
+    """Every combination of every grid, the last parameter changing fastest."""
+    names = sweep.parameters
+    for grid in sweep.grids:
+        combined = (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
+        yield from combined if tuple(grid) == names else ({n: each[n] for n in names} for each in combined)
+
+
+def kept_combinations(sweep: Sweep, holds: Callable[[Mapping[str, Parameter]], bool] | None) -> bytes:
+    """A byte for each combination: 1 where `holds` does, unless an earlier grid has the combination."""
+    if len(sweep.grids) == 1:
+        size = prod(map(len, sweep.grids[0].values()))
+        return bytes(map(holds, combinations(sweep))) if holds else b"\1" * size
+    seen: set[tuple[Parameter, ...]] = set()
+    kept = bytearray()
+    for parameters in combinations(sweep):
+        values = tuple(parameters.values())
+        kept.append(values not in seen and (holds is None or holds(parameters)))
+        seen.add(values)
+    return bytes(kept)
+
+
+def in_words(parameters: Mapping[str, Parameter]) -> str:
+    return ", ".join(f"{name} = {parameter_text(value)[:60]}" for name, value in parameters.items())
+
+
+class Points(Sequence[Point]):
+    """The kept combinations of each deck, deck by deck."""
+
+    def __init__(self, sweep: Sweep, kept: Mapping[str, bytes]) -> None:
+        self._sweep = sweep
+        self._labels = tuple(kept)
+        self._packed = zlib.compress(b"".join(kept.values()), 1)
+        self._length = sum(each.count(1) for each in kept.values())
+        self._starts = (0, *accumulate(prod(map(len, grid.values())) for grid in sweep.grids))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Point]:
+        kept, size = zlib.decompress(self._packed), self._starts[-1]
+        for number, label in enumerate(self._labels):
+            for parameters in compress(combinations(self._sweep), kept[number * size : (number + 1) * size]):
+                yield Point(label, parameters)
+
+    @overload
+    def __getitem__(self, index: int) -> Point: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Point]: ...
+
+    def __getitem__(self, index: int | slice) -> Point | list[Point]:
+        if isinstance(index, slice):
+            return [self._point(number) for number in self._numbers[index]]
+        return self._point(self._numbers[index])
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_numbers"}
+
+    @cached_property
+    def _numbers(self) -> Sequence[int]:
+        """Where each point stands among all combinations of all decks."""
+        everything = range(len(self._labels) * self._starts[-1])
+        if self._length == len(everything):
+            return everything
+        return array("L", compress(everything, zlib.decompress(self._packed)))
+
+    def _point(self, number: int) -> Point:
+        deck, number = divmod(number, self._starts[-1])
+        grid = bisect_right(self._starts, number) - 1
+        number -= self._starts[grid]
+        chosen = {}
+        for name, values in reversed(self._sweep.grids[grid].items()):
+            number, index = divmod(number, len(values))
+            chosen[name] = values[index]
+        return Point(self._labels[deck], {name.text: chosen[name.text] for name in self._sweep.names})

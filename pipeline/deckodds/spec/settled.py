@@ -1,0 +1,60 @@
+"""The numbers and texts in `deck` and `deal`, which may depend on the parameters."""
+
+import re
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+
+from deckodds.cards.wording import quoted
+from deckodds.errors import InputError, Source
+from deckodds.language.constants import evaluate
+from deckodds.language.program import Parameter
+from deckodds.spec import fields
+from deckodds.spec.sweep import parameter_text
+from deckodds.spec.tree import Items, Text, Tree
+
+Parameters = Mapping[str, Parameter]
+
+_WORD = re.compile(r"\w+")
+
+
+def words_in(tree: Tree) -> set[str]:
+    """Every word among a tree's values: all the parameters it can depend on, and more."""
+    if isinstance(tree, Text):
+        return {*_WORD.findall(tree.text), tree.text.strip()}
+    values = tree.items if isinstance(tree, Items) else [value for _, value in tree]
+    return set().union(*map(words_in, values))
+
+
+def used_by(tree: Tree, names: Collection[str]) -> tuple[str, ...]:
+    """The parameters that a tree may depend on."""
+    words = words_in(tree)
+    return tuple(name for name in names if name in words)
+
+
+def text_at(source: Source, parameters: Parameters) -> Source:
+    """A text, or the value of the parameter that it names."""
+    if source.text in parameters:
+        return Source(parameter_text(parameters[source.text]), source.place)
+    return source
+
+
+def count_at(source: Source, what: str, parameters: Parameters) -> int:
+    """A whole number from 0 up, which may be an expression of the parameters."""
+    value = parameters.get(source.text)
+    if value is None:
+        value = fields.whole_number(source, what)
+    if value is None:
+        value = evaluate(source, parameters)
+    if isinstance(value, str):
+        value = int(value) if value.isdecimal() and len(value) < 20 else value
+    if isinstance(value, str) or value.denominator != 1 or not 0 <= value < 10**100:
+        raise InputError(source.place, _not_a_count(source, what, value))
+    return int(value)
+
+
+def _not_a_count(source: Source, what: str, value: Parameter) -> str:
+    is_short = isinstance(value, str) or max(abs(value.numerator), value.denominator) < 10**100
+    result = quoted(parameter_text(value)) if is_short else "far too large"
+    said = f"{what} is {result}" + ("" if result == quoted(source.text) else f", from {quoted(source.text)}")
+    divides = isinstance(value, Fraction) and "/" in source.text
+    return f"{said}; it must be a whole number from 0 up" + (", so divide with `//`" if divides else "")
