@@ -1,0 +1,113 @@
+"""Which part of a list each card is in: the main deck, or one that is left out."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from deckodds.cards.lists.entries import MAIN, Entry, Heading, Line, Unread, is_group, part_named
+from deckodds.cards.wording import folded, quoted
+from deckodds.errors import InputError
+
+_LAST_BLOCK = "the last block, after a blank line"
+_ABOVE_THE_DECK = ("commander", "companion")
+_USUAL_SIZES = (40, 60, 99, 100)
+_TITLE_WORDS = re.compile(r"\b(?:deck|decklist|list|exported|export|report|name|format|author)\b|: ")
+
+
+def place_cards(lines: list[Line]) -> tuple[list[Entry], str | None]:
+    """Every entry with its part, and the title above them if there is one."""
+    start = next((number for number, line in enumerate(lines) if isinstance(line, Entry)), len(lines))
+    if unread := next((line for line in lines[start:] if isinstance(line, Unread)), None):
+        raise _no_count(unread)
+    _check_first_is_no_year(lines[start:])
+    top: list[Line] = [line for line in lines[:start] if not isinstance(line, Unread)]
+    entries = _by_headings([*top, *lines[start:]]) if _has_headings(lines) else _by_blocks(lines[start:])
+    return entries, _title(lines[:start], entries)
+
+
+def _no_count(line: Unread) -> InputError:
+    advice = f"write `1 {quoted(line.text)[1:]} for a card, or put `//` before a title or a remark"
+    return InputError(line.place, f"{quoted(line.text)} has no count, as other lines do; {advice}")
+
+
+def _check_first_is_no_year(lines: list[Line]) -> None:
+    if lines and isinstance(first := lines[0], Entry) and 1990 < first.count < 2100 and first.count % 100:
+        message = f"{quoted(f'{first.count} {first.name}')} could be a title or {first.count} cards"
+        raise InputError(first.place, f"{message}; put `//` before a title, or move the cards down the list")
+
+
+def _title(top: list[Line], entries: list[Entry]) -> str | None:
+    """The first uncounted line above the cards. One that touches them may be a card, without its count."""
+    unread = [line for line in top if isinstance(line, Unread)]
+    if not unread:
+        return None
+    below = top[top.index(unread[-1]) + 1 :]
+    is_apart = any(line is None or not (isinstance(line, Heading) and line.remark) for line in below)
+    is_whole = sum(entry.count for entry in entries if entry.part == MAIN) in _USUAL_SIZES
+    above = top[: top.index(unread[-1])]
+    is_in_a_part = any(isinstance(line, Heading) and _is_known(line) for line in above)
+    looks_like_a_title = is_apart or is_whole or _TITLE_WORDS.search(folded(unread[-1].text))
+    if (is_in_a_part and not is_apart) or not looks_like_a_title:
+        raise _no_count(unread[-1])
+    return unread[-1].text if folded(unread[0].text) == "about" else unread[0].text
+
+
+def _is_known(heading: Heading) -> bool:
+    return bool(part_named(heading.text)) or is_group(heading.text)
+
+
+def _has_headings(lines: list[Line]) -> bool:
+    """Whether the list says what its blocks are, in headings, in marks, or in a remark on top of each."""
+    blocks = [block for block in _blocks(lines) if any(isinstance(line, Entry) for line in block)]
+    if len(blocks) > 1 and all(isinstance(block[0], Heading) for block in blocks):
+        return True
+    start = next((number for number, line in enumerate(lines) if isinstance(line, Entry)), 0)
+    return any(
+        (isinstance(line, Entry) and line.part is not None)
+        or (isinstance(line, Heading) and not line.remark and (number > start or _is_known(line)))
+        for number, line in enumerate(lines)
+    )
+
+
+def _blocks(lines: list[Line]) -> list[list[Line]]:
+    return [list(block) for is_blank, block in groupby(lines, lambda line: line is None) if not is_blank]
+
+
+def _by_blocks(lines: list[Line]) -> list[Entry]:
+    blocks = [cards for block in _blocks(lines) if (cards := [c for c in block if isinstance(c, Entry)])]
+    if len(blocks) > 2 and all(len(block) == 1 for block in blocks):
+        message = "every card has a blank line before it, so a sideboard cannot be told from the deck"
+        raise InputError(blocks[-1][0].place, f"{message}; remove them, or write `Deck` at the top")
+    last = len(blocks) - 1 or None
+    return [
+        replace(entry, part=_LAST_BLOCK if number == last else MAIN)
+        for number, block in enumerate(blocks)
+        for entry in block
+    ]
+
+
+def _by_headings(lines: list[Line]) -> list[Entry]:
+    headings = [line for line in lines if isinstance(line, Heading) and not line.remark]
+    is_grouped = sum(not part_named(heading.text) for heading in headings) > 1
+    entries: list[Entry] = []
+    part, has_own_cards, in_group, has_main = MAIN, False, False, False
+    for line in lines:
+        if isinstance(line, Entry):
+            entries.append(replace(line, part=line.part or part))
+            has_own_cards |= not in_group
+            has_main |= entries[-1].part == MAIN
+        elif isinstance(line, Heading) and (named := part_named(line.text)):
+            part, has_own_cards, in_group = named, False, False
+        elif isinstance(line, Heading) and not line.remark:
+            if not is_group(line.text) and entries and not (is_grouped and part in (MAIN, *_ABOVE_THE_DECK)):
+                raise _unknown_heading(line)
+            # A group after a part's own cards is that part's neighbour, and before any a division of it.
+            part, in_group = MAIN if has_own_cards else part, True
+        elif part in _ABOVE_THE_DECK and has_own_cards and not has_main:
+            part = MAIN
+    return entries
+
+
+def _unknown_heading(heading: Heading) -> InputError:
+    message = f"cannot tell whether the cards under {quoted(heading.text)} are in the deck"
+    return InputError(heading.place, f"{message}; write `Deck` or `Sideboard` in its place")

@@ -1,0 +1,157 @@
+"""Lists saved from a spreadsheet: CSV with a name and a count column."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from deckodds.cards.lists.entries import MAIN, Entry, Heading, Line, Unread, is_group, part_named
+from deckodds.cards.lists.typed import read_heading
+from deckodds.cards.wording import folded, quoted
+from deckodds.errors import InputError, Place, Source
+
+_DELIMITERS = ",;\t|"
+_MOST_LINES_ABOVE_HEADER = 20
+# Each in order of preference.
+_NAME_HEADERS = ("card name", "cardname", "name", "card")
+_COUNT_HEADERS = ("count", "quantity", "qty", "copies", "amount", "card count", "quantityx", "number", "#")
+_PART_HEADERS = ("board", "section", "zone", "part", "deck", "category", "categories")
+_SWITCHES = {"yes": True, "true": True, "1": True, "x": True, "y": True}
+_SWITCHES |= {"no": False, "false": False, "0": False, "": False, "n": False}
+_COUNT = re.compile(r"[xX]?([0-9]{1,9})(?:[.,]0{1,2})?[xX]?")
+_TOTALS = ("total", "totals", "total cards", "sum", "grand total", "subtotal")
+
+
+def read_table(sources: Sequence[Source]) -> list[Line] | None:
+    """The lines of a list with columns; None if it has none."""
+    filled = [number for number, source in enumerate(sources) if source.text.strip(_DELIMITERS + " ")]
+    for number in filled[:_MOST_LINES_ABOVE_HEADER]:
+        for delimiter in _DELIMITERS:
+            if columns := _columns(_cells(sources[number].text, delimiter), sources[number].place):
+                rows = _rows(sources[number + 1 :], delimiter)
+                return [Heading(MAIN, sources[number].place), *(columns.read(*row) for row in rows)]
+    return next(filter(None, (_without_header(sources, delimiter) for delimiter in _DELIMITERS)), None)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+    except csv.Error:
+        return [line]
+
+
+def _rows(sources: Sequence[Source], delimiter: str) -> Iterator[tuple[list[str], Place]]:
+    lines = (source.text.rstrip(" ") + "\n" for source in sources)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 0
+    try:
+        for cells in reader:
+            if sum(source.text.count('"') for source in sources[start : reader.line_num]) % 2 and any(
+                "\n" in cell for cell in cells
+            ):
+                raise csv.Error("a quote is not closed")
+            yield [" ".join(cell.split()) for cell in cells], sources[start].place
+            start = reader.line_num
+    except csv.Error as error:
+        raise InputError(sources[start].place, f"this row is not CSV ({error}); check its quotes") from None
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """`switches` are the columns, such as Sideboard, in which a yes puts a card in that part."""
+
+    headers: list[str]
+    name: int
+    count: int
+    parts: list[int]
+    switches: dict[int, str]
+
+    def read(self, cells: list[str], place: Place) -> Line:
+        if any(cells[len(self.headers) :]):
+            message = "this row has more cells than the header"
+            raise InputError(place, f"{message}; put quotes around a name that holds a comma")
+        cells = cells + [""] * (len(self.headers) - len(cells))
+        filled = [cell for cell in cells if cell]
+        is_header = _header(cells[self.count]) == self.headers[self.count]
+        if (
+            not filled
+            or is_header
+            or any(folded(cell).rstrip(":") in _TOTALS for cell in (filled[0], cells[self.name]))
+        ):
+            return None
+        if count := _COUNT.fullmatch(cells[self.count]):
+            return Entry(cells[self.name], int(count[1]), place, self._part(cells, place))
+        if filled[0].startswith(("#", "//")):
+            return None
+        if len(filled) == 1 and isinstance(heading := read_heading(filled[0], place), Heading):
+            return heading
+        count_is = f"the count {quoted(cells[self.count])}" if cells[self.count] else "no count"
+        raise InputError(place, f"{quoted(cells[self.name])} has {count_is}; write a whole number")
+
+    def _part(self, cells: list[str], place: Place) -> str | None:
+        for column, part in self.switches.items():
+            if folded(cells[column]) not in _SWITCHES:
+                message = f"the {self.headers[column]} column holds {quoted(cells[column])}"
+                raise InputError(
+                    place, f"{message}; write yes or no, and give a card's {part} copies their own row"
+                )
+            if _SWITCHES[folded(cells[column])]:
+                return part
+        for column in self.parts:
+            if part := self._named_part(cells[column], self.headers[column], place):
+                return part
+        return None
+
+    def _named_part(self, cell: str, header: str, place: Place) -> str | None:
+        part = part_named(cell)
+        if header in ("board", "section", "zone"):
+            if cell and not part and not is_group(cell):
+                raise InputError(
+                    place, f"cannot tell if {quoted(cell)} is in the deck; write `main` or `sideboard`"
+                )
+            return part
+        return None if part in (MAIN, "tokens") else part
+
+
+def _header(cell: str) -> str:
+    return folded(cell.replace("_", " ")).strip(".:")
+
+
+def _columns(cells: list[str], place: Place) -> _Columns | None:
+    headers = [_header(cell) for cell in cells]
+    name, count = (
+        next((h for h in known if h in headers), None) for known in (_NAME_HEADERS, _COUNT_HEADERS)
+    )
+    if name and not count and len(list(filter(None, headers))) > 1:
+        raise InputError(place, "the table has no count column; head one `Count` or `Quantity`")
+    if name is None or count is None:
+        return None
+    for header in (name, count):
+        if headers.count(header) > 1:
+            raise InputError(place, f"two columns are headed {quoted(header)}; keep one")
+    parts = [column for column, header in enumerate(headers) if header in _PART_HEADERS]
+    named = (
+        (column, part_named(header.removesuffix("ed").removeprefix("is ")))
+        for column, header in enumerate(headers)
+    )
+    switches = {column: part for column, part in named if part and part != MAIN}
+    return _Columns(headers, headers.index(name), headers.index(count), parts, switches)
+
+
+def _without_header(sources: Sequence[Source], delimiter: str) -> list[Line] | None:
+    """Rows like `4,Bolt` or `Bolt;4`, where most rows are like that."""
+    if not any(delimiter in source.text for source in sources):
+        return None
+    lines = [_pair(list(filter(None, _cells(source.text, delimiter))), source.place) for source in sources]
+    cards = sum(isinstance(line, Entry) for line in lines)
+    return lines if cards > sum(isinstance(line, Unread) for line in lines) else None
+
+
+def _pair(cells: list[str], place: Place) -> Line:
+    if not cells:
+        return None
+    counts = [_COUNT.fullmatch(cell) for cell in cells]
+    if len(cells) == 2 and bool(counts[0]) != bool(counts[1]):
+        count, name = (counts[0], cells[1]) if counts[0] else (counts[1], cells[0])
+        return Entry(name, int(count[1]), place) if count and folded(name) not in _TOTALS else None
+    return read_heading(" ".join(cells).lstrip("#/ ")[:200], place)
