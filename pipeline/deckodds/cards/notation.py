@@ -2,7 +2,7 @@
 
 import re
 
-from deckodds.cards.deck import Deck
+from deckodds.cards.deck import MOST_CARDS, Deck
 from deckodds.cards.faces import SUIT_LETTERS, face_name, usual_suits
 from deckodds.cards.sets import find_rank, find_suit, rank_set, suit_set
 from deckodds.cards.wording import folded, listed, quoted, suggestion
@@ -38,6 +38,8 @@ def read_cards(text: str, deck: Deck, place: Place) -> list[int]:
             raise _unknown(_as_typed(phrases, text, deck, alone=at == 0), deck, place)
         cards += found
         at += used
+        if len(cards) > MOST_CARDS:
+            raise InputError(place, f"this names more than the limit of {MOST_CARDS:,} cards; name fewer")
     return cards
 
 

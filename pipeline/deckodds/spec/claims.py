@@ -25,15 +25,7 @@ class ClaimReader:
 
     def read(self, tree: Tree, kind: Kind) -> tuple[Claim, ...]:
         """One question's claims, each of which must be about some point of the job."""
-        claims = tuple(self._claim(item, kind) for item in fields.items(tree) or [tree])
-        seen = set()
-        for claim in claims:
-            rows = (claim.deck, claim.outcome, frozenset(claim.parameters.items()))
-            if rows in seen:
-                advice = "say which rows each is for, or repeat the question under another name"
-                raise InputError(claim.figure.place, f"a row holds one claim, and this is a second; {advice}")
-            seen.add(rows)
-        return claims
+        return tuple(self._claim(item, kind) for item in fields.items(tree) or [tree])
 
     def _claim(self, tree: Tree, kind: Kind) -> Claim:
         if not isinstance(tree, Table):

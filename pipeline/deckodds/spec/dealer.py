@@ -74,7 +74,7 @@ class Dealer:
                 middle = (good + bad) // 2
                 good, bad = (good, middle) if self._fails(points[middle]) else (middle, bad)
             self.deal(points[bad])
-        for point in points:
+        for point in points if any(self._uses.values()) or len(self._decks) > 1 else ():
             self.deal(point)
 
     def covering_decks(self) -> tuple[Deck, ...]:

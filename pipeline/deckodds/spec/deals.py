@@ -56,7 +56,7 @@ def read_deal(tree: Tree, replace: Tree | None, parameters: Collection[str]) -> 
     if not written.entries:
         raise InputError(tree.place, "`deal` is empty; name a pile and what it gets, as in `deal: {hand: 5}`")
     piles = tuple(_read_pile(name.source, value, parameters) for name, value in written)
-    return WrittenDeal(piles, replace and fields.text(replace, "`replace`"))
+    return WrittenDeal(piles, fields.text(replace, "`replace`") if replace else None)
 
 
 def _read_pile(name: Source, tree: Tree, parameters: Collection[str]) -> WrittenPile:
@@ -150,6 +150,9 @@ def _known_cards(source: Source, deck: Deck, parameters: Parameters) -> list[int
     try:
         return read_cards(source.text, deck, source.place)
     except UnknownCardError as unknown:
+        if re.match(r"[0-9]+x? (?!of )", source.text):
+            advice = "Write a number alone for random cards, and name each known card once for each copy"
+            raise InputError(source.place, f"{unknown.message}. {advice}") from None
         word = next(iter(_NAME.findall(source.text[:200])), "")
         if word and (word == source.text or re.search("[-+*/]", source.text)) and len(word) != 2:
             advice = (

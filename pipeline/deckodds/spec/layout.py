@@ -36,9 +36,11 @@ def read_layout(tree: Tree | None, parameters: tuple[str, ...]) -> Layout:
     return Layout(
         rows,
         columns,
-        order and fields.choice(order, "`order`", _ORDERS),
+        fields.choice(order, "`order`", _ORDERS) if order else None,
         cumulative is not None and fields.switch(fields.text(cumulative, "`cumulative`"), "`cumulative`"),
-        digits and fields.bounded(digits, "`digits`", range(_MOST_DIGITS + 1), f"up to {_MOST_DIGITS}"),
+        fields.bounded(digits, "`digits`", range(_MOST_DIGITS + 1), f"up to {_MOST_DIGITS}")
+        if digits
+        else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 # Longer digits or exponents would only make arithmetic slow.
 _LONGEST = 400
@@ -27,6 +28,7 @@ def read_decimal(text: str) -> tuple[Fraction, int] | None:
     return (digits if match["sign"] in "+" else -digits) / Fraction(10) ** places, places
 
 
+@lru_cache(maxsize=1024)
 def read_number(text: str) -> int | Fraction | None:
     """The value of a decimal or of a fraction such as `3/2`; None for any other text."""
     if text.isascii() and text.isdecimal() and len(text) <= _LONGEST:

@@ -57,7 +57,7 @@ def read_scope(keys: Mapping[str, Tree], names: Names, place: Place) -> Scope:
 
 
 def _kept(sweep: Sweep, where: Tree | None) -> bytes:
-    kept = kept_combinations(sweep, where and _condition(where, sweep))
+    kept = kept_combinations(sweep, _condition(where, sweep) if where else None)
     if where and 1 not in kept:
         raise InputError(where.place, "`where` holds at no point, so there is nothing to do; loosen it")
     return kept

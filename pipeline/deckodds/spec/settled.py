@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from deckodds.cards.wording import quoted
 from deckodds.errors import InputError, Source
@@ -44,12 +45,27 @@ def count_at(source: Source, what: str, parameters: Parameters) -> int:
     if value is None:
         value = fields.whole_number(source, what)
     if value is None:
-        value = evaluate(source, parameters)
+        value = _evaluated(source, parameters)
     if isinstance(value, str):
         value = int(value) if value.isdecimal() and len(value) < 20 else value
     if isinstance(value, str) or value.denominator != 1 or not 0 <= value < 10**100:
         raise InputError(source.place, _not_a_count(source, what, value))
     return int(value)
+
+
+def _evaluated(source: Source, parameters: Parameters) -> Parameter:
+    """An expression's value, worked out once for each choice of the parameters that it mentions."""
+    used = tuple((name, type(value), value) for name, value in parameters.items() if name in source.text)
+    try:
+        return _evaluated_with(source, used)
+    except InputError:
+        # Once more with every parameter, so that the message can suggest one.
+        return evaluate(source, parameters)
+
+
+@lru_cache(maxsize=4096)
+def _evaluated_with(source: Source, used: tuple[tuple[str, type, Parameter], ...]) -> Parameter:
+    return evaluate(source, {name: value for name, _, value in used})
 
 
 def _not_a_count(source: Source, what: str, value: Parameter) -> str:

@@ -17,7 +17,9 @@ MOST_POINTS = 1_000_000
 
 _NUMBER = r"[-+−]?[0-9][0-9_,]*(?:[./][0-9]+)?(?:e[-+]?[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})(?: by ({_NUMBER}))?", re.IGNORECASE)
-_MISWRITTEN_RANGE = re.compile(r"range\(.*|[-0-9]+ ?(?:\.\..*|(?:[-–…:]|to) ?[0-9]+(?: by [0-9]+)?)")
+_MISWRITTEN_RANGE = re.compile(
+    r"range\(.*|-?[0-9]+ ?(?:\.\.[^.]*|\.\.\.[0-9]+|(?:[-–…:]|to) ?[0-9]+(?: by [0-9]+)?)"
+)
 _MISWRITTEN_LIST = re.compile(r"[-0-9.]+(?:[,; ]+[-0-9.]+)+")
 
 
@@ -124,11 +126,7 @@ def _read_part(item: Text, in_list: bool) -> Parameter | Steps:
         return text
     if ends := _RANGE.fullmatch(text):
         return _read_steps(item, ends)
-    if (
-        _MISWRITTEN_RANGE.fullmatch(text)
-        and (not in_list or ".." in text)
-        and text.count(".") != 3 + ("..." in text)
-    ):
+    if _MISWRITTEN_RANGE.fullmatch(text) and (not in_list or ".." in text):
         message = f"{quoted(text)} is not a range; write one like `5..13` or `0..60 by 5`"
         raise InputError(item.place, f'{message}, or `["{text}"]` for a text')
     is_one_number = re.search(",0", text) and read_number(text) is not None

@@ -40,9 +40,19 @@ def syntax_error(text: str, file: str, lines: Sequence[int], problem: str) -> In
         if cause := _cause(typed[number], problem):
             return InputError(Place(file, number + 1), cause)
     advice = "check the indentation and brackets, and put quotes around a value that holds `: `, `,` or `[`"
-    if "quoted scalar" in problem or "stream end" in problem:
+    if "quoted scalar" in problem or "stream end" in problem or _is_left_open(typed[numbers[-1]], numbers):
         numbers, advice = numbers[-1:], "close the quote or bracket that opens here"
+    elif "simple key" in problem:
+        numbers, advice = numbers[-1:], "write `key: value` here, or put `#` before a comment"
+    elif "mapping values" in problem:
+        advice = "line the keys up, and put a value that holds `: ` in quotes, or below a `|` if it has several lines"
     return InputError(Place(file, numbers[0] + 1), f"this is not valid YAML ({problem}); {advice}")
+
+
+def _is_left_open(line: str, numbers: Sequence[int]) -> bool:
+    return numbers[0] == numbers[-1] + 1 and line.count("{") + line.count("[") > line.count("}") + line.count(
+        "]"
+    )
 
 
 def _cause(line: str, problem: str) -> str | None:
@@ -87,7 +97,7 @@ def tag_error(tag: str, place: Place, rest: str) -> InputError:
     return InputError(
         place,
         f"YAML reads {quoted(tag)} as a tag, and tags are refused; write {quoted(example)} to negate "
-        f"a condition, or if it is a text {how_to_quote(rest)}",
+        f"a condition. If it is a text, {how_to_quote(rest)}",
     )
 
 
@@ -110,8 +120,8 @@ def check_commas(typed: str, place: Place) -> None:
     for run in runs:
         is_list_of_hundreds = len(runs) == 1 and re.fullmatch(r"[1-9][0-9]{2}(,[1-9][0-9]{2})+", run)
         is_grouped = _THOUSANDS.fullmatch(run) and not is_list_of_hundreds
-        if found := re.search(r"(?<![^,])[0-9.]*[0-9],0[0-9]{2}(?![0-9])", run) or is_grouped:
-            number = run if is_grouped else found[0]
+        padded = re.search(r"(?<![^,])[0-9.]*[0-9],0[0-9]{2}(?![0-9])", run)
+        if number := run if is_grouped else padded and padded[0]:
             raise InputError(
                 place,
                 f"in a list, the comma of {quoted(number)} separates two values; write "

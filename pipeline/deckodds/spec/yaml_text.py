@@ -52,7 +52,8 @@ class _Reader:
         return trees[0] if trees else Text("", Place(self._file))
 
     def _parse(self) -> Iterator[Any]:
-        from ruamel.yaml import YAML, YAMLError
+        from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
 
         try:
             yield from YAML(typ="safe", pure=True).parse(self._text)

@@ -41,7 +41,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """A line that names a part of the list, or a group of cards. A `remark` is a comment that does neither."""
+    """A line that names a part of the list, or a group of cards. A `remark` is any other comment."""
 
     text: str
     place: Place
@@ -93,7 +93,7 @@ class DeckList:
 
 
 def _by_part(parts: Mapping[str | None, int]) -> str:
-    each = [f"{part}" if len(parts) == 1 else f"{part} {count}" for part, count in parts.items()]
+    each = [f"{part}" if len(parts) == 1 else f"{part}: {count}" for part, count in parts.items()]
     return f" ({', '.join(each)})" if each else ""
 
 

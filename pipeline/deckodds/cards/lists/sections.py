@@ -8,10 +8,12 @@ from deckodds.cards.lists.entries import MAIN, Entry, Heading, Line, Unread, is_
 from deckodds.cards.wording import folded, quoted
 from deckodds.errors import InputError
 
-_LAST_BLOCK = "the last block, after a blank line"
+_LAST_BLOCK = "after the last blank line"
 _ABOVE_THE_DECK = ("commander", "companion")
 _USUAL_SIZES = (40, 60, 99, 100)
-_TITLE_WORDS = re.compile(r"\b(?:deck|decklist|list|exported|export|report|name|format|author)\b|: ")
+_TITLE_WORDS = re.compile(r"\b(?:deck|decklist|list|exported|export|report|name|format|by|20[0-9]{2})\b|: \D")
+_NUMBERED_TITLE = re.compile(r"(?:199[0-9]|20(?!00)[0-9]{2}) |(?:40|60|99|100) cards? [^0-9]{3}", re.I)
+_MISCOUNTED = re.compile(r"[-+x]?[0-9]{1,3}(?:[.,][0-9]+)?(?:x? |[A-Z][a-z])")
 
 
 def place_cards(lines: list[Line]) -> tuple[list[Entry], str | None]:
@@ -19,7 +21,7 @@ def place_cards(lines: list[Line]) -> tuple[list[Entry], str | None]:
     start = next((number for number, line in enumerate(lines) if isinstance(line, Entry)), len(lines))
     if unread := next((line for line in lines[start:] if isinstance(line, Unread)), None):
         raise _no_count(unread)
-    _check_first_is_no_year(lines[start:])
+    _check_first_is_no_title(lines[start:])
     top: list[Line] = [line for line in lines[:start] if not isinstance(line, Unread)]
     entries = _by_headings([*top, *lines[start:]]) if _has_headings(lines) else _by_blocks(lines[start:])
     return entries, _title(lines[:start], entries)
@@ -30,26 +32,29 @@ def _no_count(line: Unread) -> InputError:
     return InputError(line.place, f"{quoted(line.text)} has no count, as other lines do; {advice}")
 
 
-def _check_first_is_no_year(lines: list[Line]) -> None:
-    if lines and isinstance(first := lines[0], Entry) and 1990 < first.count < 2100 and first.count % 100:
-        message = f"{quoted(f'{first.count} {first.name}')} could be a title or {first.count} cards"
+def _check_first_is_no_title(lines: list[Line]) -> None:
+    """`2024 Burn` and `60 Card Burn` begin with a number, and are titles all the same."""
+    first = lines[0] if lines else None
+    if isinstance(first, Entry) and _NUMBERED_TITLE.match(text := f"{first.count} {first.name}"):
+        message = f"{quoted(text)} could be a title or {first.count} cards"
         raise InputError(first.place, f"{message}; put `//` before a title, or move the cards down the list")
 
 
 def _title(top: list[Line], entries: list[Entry]) -> str | None:
-    """The first uncounted line above the cards. One that touches them may be a card, without its count."""
-    unread = [line for line in top if isinstance(line, Unread)]
+    """The title among the lines above the cards, none of which may be a card that lacks its count."""
+    unread = [(number, line) for number, line in enumerate(top) if isinstance(line, Unread)]
     if not unread:
         return None
-    below = top[top.index(unread[-1]) + 1 :]
-    is_apart = any(line is None or not (isinstance(line, Heading) and line.remark) for line in below)
+    end, last = unread[-1]
+    is_apart = any(not (isinstance(line, Heading) and line.remark) for line in top[end + 1 :])
     is_whole = sum(entry.count for entry in entries if entry.part == MAIN) in _USUAL_SIZES
-    above = top[: top.index(unread[-1])]
-    is_in_a_part = any(isinstance(line, Heading) and _is_known(line) for line in above)
-    looks_like_a_title = is_apart or is_whole or _TITLE_WORDS.search(folded(unread[-1].text))
-    if (is_in_a_part and not is_apart) or not looks_like_a_title:
-        raise _no_count(unread[-1])
-    return unread[-1].text if folded(unread[0].text) == "about" else unread[0].text
+    is_in_a_part = any(isinstance(line, Heading) and _is_known(line) for line in top[:end])
+    for number, line in unread:
+        may_be_bare = number == unread[0][0] and (is_apart or is_whole or line is not last)
+        is_title = may_be_bare or _TITLE_WORDS.search(folded(line.text))
+        if is_in_a_part or not is_title or _MISCOUNTED.match(line.text):
+            raise _no_count(line)
+    return last.text if folded(unread[0][1].text) == "about" else unread[0][1].text
 
 
 def _is_known(heading: Heading) -> bool:
@@ -63,7 +68,7 @@ def _has_headings(lines: list[Line]) -> bool:
         return True
     start = next((number for number, line in enumerate(lines) if isinstance(line, Entry)), 0)
     return any(
-        (isinstance(line, Entry) and line.part is not None)
+        (isinstance(line, Entry) and line.part == "sideboard")
         or (isinstance(line, Heading) and not line.remark and (number > start or _is_known(line)))
         for number, line in enumerate(lines)
     )
@@ -80,7 +85,7 @@ def _by_blocks(lines: list[Line]) -> list[Entry]:
         raise InputError(blocks[-1][0].place, f"{message}; remove them, or write `Deck` at the top")
     last = len(blocks) - 1 or None
     return [
-        replace(entry, part=_LAST_BLOCK if number == last else MAIN)
+        replace(entry, part=entry.part or (_LAST_BLOCK if number == last else MAIN))
         for number, block in enumerate(blocks)
         for entry in block
     ]

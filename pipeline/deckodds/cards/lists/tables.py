@@ -97,10 +97,8 @@ class _Columns:
                 )
             if _SWITCHES[folded(cells[column])]:
                 return part
-        for column in self.parts:
-            if part := self._named_part(cells[column], self.headers[column], place):
-                return part
-        return None
+        named = (self._named_part(cells[column], self.headers[column], place) for column in self.parts)
+        return next(filter(None, named), None)
 
     def _named_part(self, cell: str, header: str, place: Place) -> str | None:
         part = part_named(cell)

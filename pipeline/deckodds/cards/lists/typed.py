@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deckodds.cards.lists.entries import MAIN, Entry, Heading, Line, Unread, is_group, part_named
+from deckodds.cards.lists.entries import Entry, Heading, Line, Unread, is_group, part_named
 from deckodds.cards.wording import folded, quoted
 from deckodds.errors import InputError, Place, Source
 
@@ -17,9 +17,7 @@ _SIDEBOARD_MARK = re.compile(r"sb: ?", re.I)
 _COUNT_FIRST = re.compile(r"(?:[-*•] )?(?P<count>[0-9]{1,9})(?: ?[x×*] |× ?| - |: | |x(?=[A-Z]))(?P<name>.+)")
 _COUNT_MARKED = re.compile(r"(?:[-*•] )?(?P<count>[0-9]{1,9}) ?[xX×] (?P<name>.+)")
 _COUNT_LAST = re.compile(r"(?:[-*•] )?(?P<name>.+?),? \(?[xX×] ?(?P<count>[0-9]{1,9})\)?")
-_HEADING = re.compile(
-    r"(?P<name>[^0-9]+?)(?P<mark>:?(?: ?[(\[][0-9]+(?: cards?)?[)\]]| ?[-:] ?[0-9]+| [0-9]+)?:?)", re.I
-)
+_HEADING = re.compile(r"(?P<name>[^0-9]+?):?(?: ?[(\[][0-9]+(?: cards?)?[)\]]|(?: ?[-:] ?| )[0-9]+)?:?", re.I)
 
 # What exports put after a name: foil marks, categories, labels, tags, and the set and number of a printing.
 _MARK = re.compile(r" (?:\*[A-Za-z]+\*|\[[^\[\]]*\]|\^[^^]*\^|<[^<>]*>|# ?[^\s0-9].*|\((?:F|foil)\))$", re.I)
@@ -28,7 +26,7 @@ _PRINTING = re.compile(
 )
 _SET_FIRST = re.compile(r"\[[A-Za-z0-9:#]{0,12}\] ")
 _POKEMON_PRINTING = re.compile(
-    r"(?<=.) (?:[A-Z][A-Z0-9]{1,5}(?:-[A-Z]{1,4})?|Energy(?<=Energy Energy)) [A-Z]{0,4}[0-9]{1,3}[a-z]?(?: PH)?$",
+    r"(?:(?<=Energy)(?: Energy)?| (?!Energy)[A-Z][A-Z0-9]{1,5}(?:-[A-Z]{1,4})?) [A-Z]{0,4}[0-9]{1,3}[a-z]?(?: PH)?$",
     re.I,
 )
 _POKEMON_HEADING = re.compile("pok[eé]mon|trainers?(?: cards)?|energy")
@@ -74,7 +72,7 @@ def _read_card(text: str, place: Place) -> Entry | None:
     text = text[is_side.end() :] if is_side else text
     last = _COUNT_LAST.fullmatch(text)
     first = _COUNT_MARKED.fullmatch(text) or _COUNT_FIRST.fullmatch(text)
-    if first and last and folded(first["name"]) != text.lower().rpartition(" ")[2]:
+    if first and last:
         message = (
             f"{quoted(text)} has a count at each end; write it like `{last['count']}x {last['name'][:60]}`"
         )
@@ -121,7 +119,11 @@ def _one_of_each(lines: list[Line]) -> list[Line]:
         raise InputError(
             numbered[0].place, f"{message}; write `4 Bolt` or `Bolt x4`, or CSV headed `Count,Name`"
         )
-    return [_one(line) if isinstance(line, Unread) else line for line in lines]
+    has_title = len(names) > 1 and lines[:2] == [names[0], None]
+    return [
+        _one(line) if isinstance(line, Unread) and number >= has_title else line
+        for number, line in enumerate(lines)
+    ]
 
 
 def _one(line: Unread) -> Entry:
@@ -146,7 +148,7 @@ def _with_counted_headings(lines: list[Line]) -> list[Line]:
 
 def _is_total(line: Entry, below: list[int]) -> bool:
     part = part_named(line.name)
-    if part in (MAIN, "sideboard", "maybeboard"):
+    if part and re.search("board|deck", folded(line.name)):
         return True
     if folded(line.name) == "cards":
         message = f"`{line.count} {line.name}` could be a total or more cards"
