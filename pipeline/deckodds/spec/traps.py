@@ -45,7 +45,7 @@ def syntax_error(text: str, file: str, lines: Sequence[int], problem: str) -> In
     elif "simple key" in problem:
         numbers, advice = numbers[-1:], "write `key: value` here, or put `#` before a comment"
     elif "mapping values" in problem:
-        advice = "line the keys up, and put a value that holds `: ` in quotes, or below a `|` if it has several lines"
+        advice = "line the keys up, and put a value that holds `: ` in quotes or below a `|`"
     return InputError(Place(file, numbers[0] + 1), f"this is not valid YAML ({problem}); {advice}")
 
 
@@ -104,7 +104,11 @@ def tag_error(tag: str, place: Place, rest: str) -> InputError:
 def cut_value_error(stray: Text, before: tuple[Text, Tree] | None) -> InputError:
     """Refuse a key without a colon in braces: the tail of a value that YAML cut at a comma."""
     if before and isinstance(before[1], Text):
-        comma = "," if stray.text[:3].isdecimal() and before[1].text.isdecimal() else ", "
+        comma = (
+            ","
+            if stray.text[:3].isdecimal() and len(stray.text) > 2 and before[1].text[-1:].isdecimal()
+            else ", "
+        )
         advice = how_to_quote(f"{before[1].text}{comma}{stray.text}", before[0].text)
         return InputError(stray.place, f"inside `{{...}}`, YAML ends a value at a comma; {advice}")
     return InputError(

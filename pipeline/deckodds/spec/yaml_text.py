@@ -10,6 +10,7 @@ from deckodds.errors import InputError, Place
 from deckodds.spec import traps
 from deckodds.spec.tree import DEEPEST, MOST_BYTES, Items, Table, Text, Tree, is_empty, table_of
 
+_LONGEST_LINE = 1000
 _IN_CURLY_QUOTES = re.compile("[“„]([^“”„]*)[”“]|‘([^‘]*)’")
 
 
@@ -74,7 +75,7 @@ class _Reader:
         return Place(self._file, event.start_mark.line + 1 + down if self._numbered else 0)
 
     def _rest_of_line(self, event: Any) -> str:
-        return self._text[event.start_mark.index :].partition("\n")[0]
+        return self._text[event.start_mark.index : event.start_mark.index + _LONGEST_LINE].partition("\n")[0]
 
     def _tree(self, event: Any, depth: int) -> Tree:
         kind = _kind(event)
@@ -141,13 +142,7 @@ class _Reader:
         if event.style == "|" or "#" not in value:
             return value
         lines = self._text[event.start_mark.index : event.end_mark.index].split("\n")
-        for line in lines[event.style == ">" : -1]:
-            _, mark, comment = line.rstrip().partition("#")
-            if mark and sum(line[: line.index("#")].count(quote) for quote in "\"'") % 2 == (
-                line is lines[0]
-            ):
-                value = value.replace(f"#{comment} ", f"#{comment}\n")
-        return value
+        return _unfolded(value, [line.rstrip() for line in lines[event.style == ">" : -1] if "#" in line])
 
     def _collection(self, start: Any, depth: int) -> Tree:
         self._reach(depth, start)
@@ -181,6 +176,21 @@ class _Reader:
 
 def _kind(event: Any) -> str:
     return type(event).__name__.removesuffix("Event")
+
+
+def _unfolded(value: str, commented: list[str]) -> str:
+    """A folded value, with a line end again after each of these lines of it."""
+    pieces, start = [], 0
+    for line in commented:
+        comment = line[line.rindex("#") :]
+        end = value.find(comment, start)
+        if end < 0:
+            break
+        end += len(comment)
+        is_folded = value[end : end + 1] == " "
+        pieces.append(value[start:end] + "\n" * is_folded)
+        start = end + is_folded
+    return "".join(pieces) + value[start:]
 
 
 def _joined_surrogates(text: str) -> str:

@@ -10,8 +10,9 @@ from deckodds.errors import InputError
 
 _LAST_BLOCK = "after the last blank line"
 _ABOVE_THE_DECK = ("commander", "companion")
+_MOST_COMMANDERS = 4
 _USUAL_SIZES = (40, 60, 99, 100)
-_TITLE_WORDS = re.compile(r"\b(?:deck|decklist|list|exported|export|report|name|format|by|20[0-9]{2})\b|: \D")
+_TITLE_WORDS = re.compile(r"\b(?:about|deck|list|exported|export|report|name|format|by|20[0-9]{2})\b|: \D")
 _NUMBERED_TITLE = re.compile(r"(?:199[0-9]|20(?!00)[0-9]{2}) |(?:40|60|99|100) cards? [^0-9]{3}", re.I)
 _MISCOUNTED = re.compile(r"[-+x]?[0-9]{1,3}(?:[.,][0-9]+)?(?:x? |[A-Z][a-z])")
 
@@ -80,7 +81,7 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 
 def _by_blocks(lines: list[Line]) -> list[Entry]:
     blocks = [cards for block in _blocks(lines) if (cards := [c for c in block if isinstance(c, Entry)])]
-    if len(blocks) > 2 and all(len(block) == 1 for block in blocks):
+    if len(blocks) > 4 and all(len(block) == 1 for block in blocks):
         message = "every card has a blank line before it, so a sideboard cannot be told from the deck"
         raise InputError(blocks[-1][0].place, f"{message}; remove them, or write `Deck` at the top")
     last = len(blocks) - 1 or None
@@ -92,27 +93,52 @@ def _by_blocks(lines: list[Line]) -> list[Entry]:
 
 
 def _by_headings(lines: list[Line]) -> list[Entry]:
-    headings = [line for line in lines if isinstance(line, Heading) and not line.remark]
-    is_grouped = sum(not part_named(heading.text) for heading in headings) > 1
-    entries: list[Entry] = []
-    part, has_own_cards, in_group, has_main = MAIN, False, False, False
+    groups = [
+        line for line in lines if isinstance(line, Heading) and not line.remark and not part_named(line.text)
+    ]
+    reader = _Parts(is_grouped=len(groups) > 1)
     for line in lines:
         if isinstance(line, Entry):
-            entries.append(replace(line, part=line.part or part))
-            has_own_cards |= not in_group
-            has_main |= entries[-1].part == MAIN
-        elif isinstance(line, Heading) and (named := part_named(line.text)):
-            part, has_own_cards, in_group = named, False, False
+            reader.add(line)
         elif isinstance(line, Heading) and not line.remark:
-            if not is_group(line.text) and entries and not (is_grouped and part in (MAIN, *_ABOVE_THE_DECK)):
-                raise _unknown_heading(line)
-            # A group after a part's own cards is that part's neighbour, and before any a division of it.
-            part, in_group = MAIN if has_own_cards else part, True
-        elif part in _ABOVE_THE_DECK and has_own_cards and not has_main:
-            part = MAIN
-    return entries
+            reader.begin(line)
+        else:
+            reader.pause()
+    return reader.entries
 
 
-def _unknown_heading(heading: Heading) -> InputError:
-    message = f"cannot tell whether the cards under {quoted(heading.text)} are in the deck"
-    return InputError(heading.place, f"{message}; write `Deck` or `Sideboard` in its place")
+class _Parts:
+    """Follows the headings down a list. In one that `is_grouped`, any word may head a group of the deck."""
+
+    def __init__(self, *, is_grouped: bool) -> None:
+        self.entries: list[Entry] = []
+        self._is_grouped = is_grouped
+        self._part = MAIN
+        self._has_main = self._in_group = False
+        # The cards directly under the part's heading, in no group.
+        self._own_cards = 0
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(replace(entry, part=entry.part or self._part))
+        self._has_main |= self.entries[-1].part == MAIN
+        self._own_cards += 0 if self._in_group else entry.count
+        if self._part in _ABOVE_THE_DECK and self._own_cards > _MOST_COMMANDERS:
+            message = f"{quoted(entry.name)} would be a {self._part}, which seems too many"
+            raise InputError(entry.place, f"{message}; write `Deck` on the line where the deck begins")
+
+    def begin(self, heading: Heading) -> None:
+        if part := part_named(heading.text):
+            self._part, self._own_cards, self._in_group = part, 0, False
+            return
+        is_aside = self._part not in (MAIN, *_ABOVE_THE_DECK)
+        is_strange = self.entries and not is_group(heading.text) and (is_aside or not self._is_grouped)
+        if is_strange or (is_aside and self._own_cards and self._has_main):
+            message = f"cannot tell whether the cards under {quoted(heading.text)} are in the deck"
+            raise InputError(heading.place, f"{message}; write `Deck` or `Sideboard` in its place")
+        # A group after a part's own cards is that part's neighbour, and before any a division of it.
+        self._part, self._in_group = MAIN if self._own_cards else self._part, True
+
+    def pause(self) -> None:
+        """After a commander at the top, a blank line or a remark begins the deck."""
+        if self._part in _ABOVE_THE_DECK and self._own_cards and not self._has_main:
+            self._part = MAIN

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from deckodds.cards.lists.entries import MAIN, Entry, Heading, Line, Unread, is_group, part_named
 from deckodds.cards.lists.typed import read_heading
@@ -18,18 +19,24 @@ _COUNT_HEADERS = ("count", "quantity", "qty", "copies", "amount", "card count", 
 _PART_HEADERS = ("board", "section", "zone", "part", "deck", "category", "categories")
 _SWITCHES = {"yes": True, "true": True, "1": True, "x": True, "y": True}
 _SWITCHES |= {"no": False, "false": False, "0": False, "": False, "n": False}
-_COUNT = re.compile(r"[xX]?([0-9]{1,9})(?:[.,]0{1,2})?[xX]?")
+_COUNT = re.compile(r"[xX]?(\d{1,9})(?:[.,]0{1,2})?[xX]?")
 _TOTALS = ("total", "totals", "total cards", "sum", "grand total", "subtotal")
 
 
 def read_table(sources: Sequence[Source]) -> list[Line] | None:
     """The lines of a list with columns; None if it has none."""
     filled = [number for number, source in enumerate(sources) if source.text.strip(_DELIMITERS + " ")]
-    for number in filled[:_MOST_LINES_ABOVE_HEADER]:
-        for delimiter in _DELIMITERS:
-            if columns := _columns(_cells(sources[number].text, delimiter), sources[number].place):
-                rows = _rows(sources[number + 1 :], delimiter)
-                return [Heading(MAIN, sources[number].place), *(columns.read(*row) for row in rows)]
+    half_a_header = None
+    for number, delimiter in product(filled[:_MOST_LINES_ABOVE_HEADER], _DELIMITERS):
+        place = sources[number].place
+        headers = [_header(cell) for cell in _cells(sources[number].text, delimiter)]
+        if columns := _columns(headers, place):
+            rows = _rows(sources[number + 1 :], delimiter)
+            return [Heading(MAIN, place), *(columns.read(*row) for row in rows)]
+        if len(set(headers) - {""}) > 1 and set(headers) & {*_NAME_HEADERS, "count", "quantity"}:
+            half_a_header = half_a_header or place
+    if half_a_header:
+        raise InputError(half_a_header, "the table needs a column headed `Name` and one headed `Count`")
     return next(filter(None, (_without_header(sources, delimiter) for delimiter in _DELIMITERS)), None)
 
 
@@ -46,9 +53,8 @@ def _rows(sources: Sequence[Source], delimiter: str) -> Iterator[tuple[list[str]
     start = 0
     try:
         for cells in reader:
-            if sum(source.text.count('"') for source in sources[start : reader.line_num]) % 2 and any(
-                "\n" in cell for cell in cells
-            ):
+            quotes = sum(source.text.count('"') for source in sources[start : reader.line_num])
+            if quotes % 2 and any("\n" in cell for cell in cells):
                 raise csv.Error("a quote is not closed")
             yield [" ".join(cell.split()) for cell in cells], sources[start].place
             start = reader.line_num
@@ -72,21 +78,21 @@ class _Columns:
             raise InputError(place, f"{message}; put quotes around a name that holds a comma")
         cells = cells + [""] * (len(self.headers) - len(cells))
         filled = [cell for cell in cells if cell]
-        is_header = _header(cells[self.count]) == self.headers[self.count]
-        if (
-            not filled
-            or is_header
-            or any(folded(cell).rstrip(":") in _TOTALS for cell in (filled[0], cells[self.name]))
-        ):
+        if not filled or self._is_header_or_total(cells, filled[0]):
             return None
         if count := _COUNT.fullmatch(cells[self.count]):
             return Entry(cells[self.name], int(count[1]), place, self._part(cells, place))
-        if filled[0].startswith(("#", "//")):
+        if filled[0].startswith(("# ", "//")):
             return None
         if len(filled) == 1 and isinstance(heading := read_heading(filled[0], place), Heading):
             return heading
         count_is = f"the count {quoted(cells[self.count])}" if cells[self.count] else "no count"
-        raise InputError(place, f"{quoted(cells[self.name])} has {count_is}; write a whole number")
+        card = quoted(cells[self.name]) if cells[self.name] else "this row"
+        raise InputError(place, f"{card} has {count_is}; write a whole number, or remove the row")
+
+    def _is_header_or_total(self, cells: list[str], first: str) -> bool:
+        is_total = _header(first) in _TOTALS or _header(cells[self.name]) in _TOTALS
+        return is_total or _header(cells[self.count]) == self.headers[self.count]
 
     def _part(self, cells: list[str], place: Place) -> str | None:
         for column, part in self.switches.items():
@@ -115,13 +121,10 @@ def _header(cell: str) -> str:
     return folded(cell.replace("_", " ")).strip(".:")
 
 
-def _columns(cells: list[str], place: Place) -> _Columns | None:
-    headers = [_header(cell) for cell in cells]
+def _columns(headers: list[str], place: Place) -> _Columns | None:
     name, count = (
         next((h for h in known if h in headers), None) for known in (_NAME_HEADERS, _COUNT_HEADERS)
     )
-    if name and not count and len(list(filter(None, headers))) > 1:
-        raise InputError(place, "the table has no count column; head one `Count` or `Quantity`")
     if name is None or count is None:
         return None
     for header in (name, count):

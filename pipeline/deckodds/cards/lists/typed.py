@@ -25,10 +25,8 @@ _PRINTING = re.compile(
     r" \((?:[A-Za-z0-9_]{2,6}\) [\w★†*-]*[0-9][\w★†*-]*|[A-Z0-9]{2,5}\)|[a-z]*[0-9][a-z0-9]*\))$"
 )
 _SET_FIRST = re.compile(r"\[[A-Za-z0-9:#]{0,12}\] ")
-_POKEMON_PRINTING = re.compile(
-    r"(?:(?<=Energy)(?: Energy)?| (?!Energy)[A-Z][A-Z0-9]{1,5}(?:-[A-Z]{1,4})?) [A-Z]{0,4}[0-9]{1,3}[a-z]?(?: PH)?$",
-    re.I,
-)
+_POKEMON_SET = r"(?<=Energy)(?: Energy)?| (?!Energy)[A-Z][A-Z0-9]{1,5}(?:-[A-Z]{1,4})?"
+_POKEMON_PRINTING = re.compile(rf"(?:{_POKEMON_SET}) [A-Z]{{0,4}}[0-9]{{1,3}}[a-z]?(?: PH)?$", re.I)
 _POKEMON_HEADING = re.compile("pok[eé]mon|trainers?(?: cards)?|energy")
 
 
