@@ -1,14 +1,13 @@
 """The claims of a result: each printed figure, whether it holds, and the true value."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 
 from deckodds.publish import numbers
 from deckodds.publish.layout import NAME, OUTCOME, Arrangement, Entry
 from deckodds.publish.sheets import Column, Line, Sheet
-from deckodds.results.claims import SEPARATOR, Check, figure_of, in_printed_form, round_half_up, verdicts
-from deckodds.results.numbers import from_digits, to_digits
+from deckodds.results.claims import SEPARATOR, Check, figure_of, in_printed_form, verdicts
+from deckodds.results.numbers import from_digits
 from deckodds.results.rows import Row
 from deckodds.spec.figures import Figure
 
@@ -26,7 +25,7 @@ class Finding:
 
 def findings(arrangement: Arrangement) -> list[Finding]:
     """Every printed figure, in the result's order."""
-    found = []
+    found: list[Finding] = []
     for entry in arrangement.entries:
         row = entry.best
         if row.claim is not None:
@@ -89,7 +88,7 @@ def _truth(finding: Finding) -> tuple[str, str]:
     if (exact := row.fraction) is None:
         forms = {"one in": numbers.one_in, "odds": numbers.against}
         return forms.get(figure.kind, numbers.value_text)(row), numbers.interval_text(row)
-    closely = numbers.value_text(row, numbers.MEAN_DIGITS)
+    closely = numbers.value_text(row, digits=numbers.MEAN_DIGITS)
     true = (
         None if figure.kind == "ways" and row.total is None else in_printed_form(figure, exact, _total(row))
     )
@@ -104,16 +103,8 @@ def _as_printed(figure: Figure, true: Fraction, row: Row) -> str:
             else numbers.fraction_text(row)
         )
     number, per = (
-        _rounded(true, figure.places, keep_digits=not figure.number),
+        numbers.to_places(true, figure.places),
         numbers.exact_number(figure.per),
     )
     forms = {"percent": f"{number}%", "one in": f"{per} in {number}", "odds": f"{number} to {per}"}
     return forms.get(figure.kind, number)
-
-
-def _rounded(true: Fraction, places: int, *, keep_digits: bool) -> str:
-    """To the places printed, unless those would show nothing of a value that is not 0."""
-    units = int(round_half_up(true, places) * Fraction(10) ** places)
-    if true and not units and not keep_digits:
-        return numbers.exact_number(true, 2)
-    return numbers.written(Decimal(f"{to_digits(units)}e{-places}"))

@@ -1,13 +1,24 @@
 """A result as the run of headed tables that the terminal, Markdown and LaTeX all show."""
 
+import shlex
+from typing import NamedTuple
+
+from deckodds.publish.assumptions import assumptions, conditions, definitions
 from deckodds.publish.audit import audit_sheet
-from deckodds.publish.layout import Arrangement
-from deckodds.publish.sheets import Sheet, sheets_of
+from deckodds.publish.layout import DECK, Arrangement
+from deckodds.publish.method import method_text
+from deckodds.publish.sheets import Role, Sheet, sheets_of
 
 
-def all_sheets(arrangement: Arrangement) -> list[Sheet]:
+class Item(NamedTuple):
+    title: str
+    lines: list[str]
+    is_code: bool = False
+
+
+def all_sheets(arrangement: Arrangement, omit: Role | None = None) -> list[Sheet]:
     """Every block's sheets, then the claims."""
-    sheets = [sheet for block in arrangement.blocks for sheet in sheets_of(arrangement, block)]
+    sheets = [sheet for block in arrangement.blocks for sheet in sheets_of(arrangement, block, omit)]
     audit = audit_sheet(arrangement)
     return sheets if audit is None else [*sheets, audit]
 
@@ -15,4 +26,22 @@ def all_sheets(arrangement: Arrangement) -> list[Sheet]:
 def common_ground(arrangement: Arrangement) -> str:
     """The deck and the parameters that are the same in every row, which no table repeats."""
     settled = [d for d in arrangement.point_dimensions if len(arrangement.values[d]) == 1]
+    if arrangement.values[DECK] == ["custom"]:
+        settled.remove(DECK)
     return arrangement.where(settled, tuple(arrangement.values[d][0] for d in settled))
+
+
+def small_print(arrangement: Arrangement) -> list[Item]:
+    """The assumptions, definitions and method that follow the tables."""
+    result, job = arrangement.result, arrangement.job
+    items = [Item(found.title, found.in_general(arrangement)) for found in assumptions(arrangement)]
+    given = conditions(job, job.questions)
+    return [
+        *items,
+        Item("Condition", given or ["None."], is_code=bool(given)),
+        Item(
+            "Definitions", [f"{name}: {text}" for name, text in definitions(job, job.questions)], is_code=True
+        ),
+        Item("Method", [f"{method_text(result.rows)} Computed by deckodds {result.version}."]),
+        Item("To recompute", [f"deckodds verify {shlex.quote(f'results/{job.name}')}"], is_code=True),
+    ]

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, product
 from typing import Any, Literal
 
-from deckodds.results.pays import return_name
+from deckodds.results.pays import pay_table, return_name
 from deckodds.results.rows import Row, Setting, parameter_columns, setting_text
 from deckodds.results.store import Result
 from deckodds.spec.job import Question
@@ -108,6 +109,16 @@ class Arrangement:
         for entry in self.entries:
             found[entry.at[:OUTCOME]].append(entry)
         return dict(found)
+
+    @cached_property
+    def pays(self) -> dict[Key, Fraction]:
+        """What each (name, outcome) pays."""
+        found: dict[Key, Fraction] = {}
+        for question in self.job.questions:
+            if question.pays is not None:
+                outcomes = {e.at[OUTCOME] for e in self.entries if e.at[NAME] == question.name} - {None}
+                found |= {(question.name, o): pay for o, pay in pay_table(question.pays, outcomes).items()}
+        return found
 
     @cached_property
     def blocks(self) -> list[Block]:

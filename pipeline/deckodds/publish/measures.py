@@ -2,14 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from deckodds.publish.layout import OUTCOME, Block, Entry, Key, Table
+from deckodds.publish.layout import NAME, OUTCOME, Arrangement, Key, Table
 from deckodds.results.estimates import fill_intervals
 from deckodds.results.numbers import nearest_float, to_digits
-from deckodds.results.pays import pay_table
 from deckodds.results.rows import Row
 
 
@@ -35,19 +33,6 @@ def running_totals(table: Table) -> dict[int, Row]:
     return totals
 
 
-def pays_of(block: Block) -> dict[Key, Fraction]:
-    """What each (question, outcome) of a block pays."""
-    found = {}
-    for question in block.questions:
-        if question.pays is not None and block.kind == "distribution":
-            outcomes = {
-                entry.best.outcome or "" for entry in block.entries if entry.best.name == question.name
-            }
-            amounts = pay_table(question.pays, outcomes - {""})
-            found |= {(question.name, outcome): pay for outcome, pay in amounts.items()}
-    return found
-
-
 def share_of_return(row: Row, pay: Fraction) -> Row:
     """An outcome's pay times its probability, as a mean."""
     if (exact := row.fraction) is not None:
@@ -56,11 +41,12 @@ def share_of_return(row: Row, pay: Fraction) -> Row:
     return replace(row, kind="mean", value=(row.value or 0) * nearest_float(pay), low=low, high=high)
 
 
-def pay_deviation(mean: Row, outcomes: Sequence[Entry], pays: dict[Key, Fraction]) -> float | None:
-    """The standard deviation of one deal's pay, from a `.return` row and its distribution."""
+def pay_deviation(arrangement: Arrangement, mean: Row) -> float | None:
+    """The standard deviation of one deal's pay, for a `.return` row."""
     if mean.method == "simulate":
         return None if mean.stderr is None else mean.stderr * math.sqrt(mean.trials or 0)
     if (average := mean.fraction) is None:
         return None
-    terms = ((entry.best.fraction or 0) * (pays[entry.at[-2:]] - average) ** 2 for entry in outcomes)
+    outcomes = arrangement.by_question[(mean.deck, *mean.settings, mean.name.removesuffix(".return"))]
+    terms = ((e.best.fraction or 0) * (arrangement.pays[e.at[NAME:]] - average) ** 2 for e in outcomes)
     return math.sqrt(nearest_float(sum(terms, Fraction(0))))

@@ -10,7 +10,8 @@ from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Conte
 from fractions import Fraction
 from functools import cache
 
-from deckodds.results.numbers import from_digits
+from deckodds.results.claims import round_half_up
+from deckodds.results.numbers import from_digits, to_digits
 from deckodds.results.rows import Row
 
 DIGITS = 4
@@ -49,19 +50,32 @@ def ratio(top: int, bottom: int, digits: int) -> str:
     return written(rounded)
 
 
-def exact_number(number: Fraction, digits: int | None = None) -> str:
-    """A mean, a pay or the like."""
-    return ratio(number.numerator, number.denominator, digits or MEAN_DIGITS)
+def exact_number(number: Fraction, digits: int = MEAN_DIGITS) -> str:
+    """A mean, a pay or the like, to this many significant digits."""
+    return ratio(number.numerator, number.denominator, digits)
 
 
-def exact_percent(top: int, bottom: int, digits: int = DIGITS) -> str:
-    """A probability. Only 0 is written as 0%, and only 1 as 100%."""
-    if top != bottom and 2 * top > bottom:
-        short_of_all = _quotient(100 * (bottom - top), bottom, 2).adjusted()
-        if short_of_all < -_MOST_NINES:
-            return f">99.{'9' * _MOST_NINES}%"
-        digits = 3 - short_of_all if short_of_all < 2 - digits else digits
-    return written(_quotient(100 * top, bottom, digits)) + "%"
+def to_places(number: Fraction, places: int) -> str:
+    """To this many decimal places, unless those would show nothing of a number that is not 0."""
+    units = int(round_half_up(number, places) * Fraction(10) ** places)
+    if number and not units:
+        return exact_number(number, 2)
+    return written(Decimal(f"{to_digits(units)}e{-places}"))
+
+
+def exact_percent(top: int, bottom: int, places: int | None = None, digits: int = DIGITS) -> str:
+    """A probability, to `places` or else to `digits`. Only 0 is written as 0%, and only 1 as 100%."""
+    text = (
+        written(_quotient(100 * top, bottom, digits))
+        if places is None
+        else to_places(Fraction(100 * top, bottom), places)
+    )
+    if top == bottom or not text.startswith("100"):
+        return text + "%"
+    short_of_all = _quotient(100 * (bottom - top), bottom, 2).adjusted()
+    if short_of_all < -_MOST_NINES:
+        return f">99.{'9' * _MOST_NINES}%"
+    return written(_quotient(100 * top, bottom, 3 - short_of_all)) + "%"
 
 
 def _at_place(number: Decimal, place: int, rounding: str = ROUND_HALF_UP) -> Decimal:
@@ -72,12 +86,13 @@ def _decimal(number: float) -> Decimal:
     return Decimal(repr(number))
 
 
-def _last_place(row: Row, digits: int | None = None) -> int:
+def _last_place(row: Row, places: int | None = None) -> int:
     """The power of ten of an estimate's last meaningful digit: the first of its standard error."""
     assert row.value is not None and row.low is not None and row.high is not None
     place = _decimal((row.high - row.low) / 4).adjusted()
-    if digits and row.value:
-        place = max(place, _decimal(row.value).adjusted() + 1 - digits)
+    if places is not None and row.value:
+        asked = -places if row.kind == "mean" else -places - 2
+        place = max(place, min(asked, _decimal(row.value).adjusted()))
     if row.kind == "mean":
         return place
     return min(place, -2, _decimal(min(row.value, 1 - row.value)).adjusted())
@@ -95,24 +110,24 @@ def _has_spread(row: Row) -> bool:
     return row.low is not None and row.high is not None and 0 < row.high - row.low < math.inf
 
 
-def value_text(row: Row, digits: int | None = None) -> str:
+def value_text(row: Row, places: int | None = None, digits: int = DIGITS) -> str:
     """A row's percentage or mean. An estimate has no more digits than its trials give it."""
     if row.value is None:
         return UNDEFINED
     if row.method == "exact":
         top, bottom = _terms(row)
-        if row.kind == "mean":
-            return ratio(top, bottom, digits or MEAN_DIGITS)
-        return exact_percent(top, bottom, digits or DIGITS)
+        if row.kind != "mean":
+            return exact_percent(top, bottom, places, digits)
+        return ratio(top, bottom, MEAN_DIGITS) if places is None else to_places(Fraction(top, bottom), places)
     if not _has_spread(row):
         return f"~{row.value:,.6g}"
     if row.kind == "mean":
-        return "~" + written(_at_place(_decimal(row.value), _last_place(row, digits)))
+        return "~" + written(_at_place(_decimal(row.value), _last_place(row, places)))
     if row.hits == 0:
         return "<" + _percent(_bound(row.high or 0))
     if row.hits == row.trials:
         return ">" + _percent(1 - _bound(1 - (row.low or 0)))
-    return "~" + _percent(_at_place(_decimal(row.value), _last_place(row, digits)))
+    return "~" + _percent(_at_place(_decimal(row.value), _last_place(row, places)))
 
 
 def interval_text(row: Row) -> str:
@@ -136,23 +151,23 @@ def _terms(row: Row) -> tuple[int, int]:
     return row.hits or 0, row.trials or 1
 
 
-def _odds_digits(row: Row, digits: int | None, share: float) -> int:
+def _odds_digits(row: Row, share: float) -> int:
     """The significant digits of odds that are as certain, in proportion, as `share` is."""
     if row.method == "exact" or not _has_spread(row):
-        return digits or DIGITS
-    return max(1, _decimal(share).adjusted() + 1 - _last_place(row, digits))
+        return DIGITS
+    return min(DIGITS, max(1, _decimal(share).adjusted() + 1 - _last_place(row)))
 
 
 def _odds_number(row: Row, top: int, bottom: int, digits: int) -> str:
     return ratio(top, bottom, digits) if row.method == "exact" else written(_quotient(top, bottom, digits))
 
 
-def one_in(row: Row, digits: int | None = None) -> str:
+def one_in(row: Row) -> str:
     """The odds as `1 in 13`."""
     top, bottom = _terms(row)
     if row.value is None or top in (0, bottom):
         return _extreme_odds(row, "rarer than 1 in {}", "nearly always")
-    digits = _odds_digits(row, digits, row.value)
+    digits = _odds_digits(row, row.value)
     over_one = _quotient(bottom - top, top, 2).adjusted()
     if over_one < -_MOST_NINES:
         return "nearly always"
@@ -161,13 +176,13 @@ def one_in(row: Row, digits: int | None = None) -> str:
     return f"{_mark(row)}1 in {_odds_number(row, bottom, top, digits)}"
 
 
-def against(row: Row, digits: int | None = None) -> str:
+def against(row: Row) -> str:
     """The odds against: `12 to 1`, or `1 to 3` for what is likelier than not."""
     top, bottom = _terms(row)
     if row.value is None or top in (0, bottom):
         return _extreme_odds(row, "over {} to 1", "under 1 to {}", less=1)
     few, many = sorted((top, bottom - top))
-    number = _odds_number(row, many, few, _odds_digits(row, digits, few / bottom))
+    number = _odds_number(row, many, few, _odds_digits(row, few / bottom))
     return _mark(row) + (f"{number} to 1" if few == top else f"1 to {number}")
 
 
@@ -198,11 +213,11 @@ def fraction_text(row: Row) -> str:
     return row.numerator if row.denominator == "1" else f"{row.numerator}/{row.denominator}"
 
 
-def deviation_text(row: Row, deviation: float | None, digits: int | None = None) -> str:
+def deviation_text(row: Row, deviation: float | None) -> str:
     """The standard deviation that goes with a mean. A rare large pay makes its estimate rough."""
     if deviation is None or not math.isfinite(deviation):
         return UNDEFINED
-    return _mark(row) + exact_number(Fraction(deviation), (digits or DIGITS) if row.method == "exact" else 2)
+    return _mark(row) + exact_number(Fraction(deviation), DIGITS if row.method == "exact" else 2)
 
 
 def z_text(row: Row) -> str:

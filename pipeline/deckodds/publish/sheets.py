@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from deckodds.publish import measures, numbers
@@ -14,6 +13,7 @@ from deckodds.results.rows import Row
 Role = Literal["label", "value", "odds", "against", "ways", "fraction", "interval", "z", "number", "verdict"]
 
 _LONGEST_COUNT = 15
+_RETURN_PLACES = 6
 _BLOCK_TITLES = {
     "events": "Events",
     "means": "Means",
@@ -71,30 +71,32 @@ Measure = tuple[Column, Callable[[Row], str]]
 
 def block_title(arrangement: Arrangement, block: Block) -> str:
     """A block's heading: its question where it has one that its rows do not name."""
-    if len(block.questions) == 1 and (NAME not in block.rows + block.columns or block.kind == "return"):
+    if len(block.questions) == 1 and NAME not in block.rows + block.columns:
         return arrangement.text(NAME, block.entries[0].at[NAME])
     return _BLOCK_TITLES[block.kind]
 
 
-def sheets_of(arrangement: Arrangement, block: Block) -> list[Sheet]:
+def sheets_of(arrangement: Arrangement, block: Block, omit: Role | None = None) -> list[Sheet]:
     """One sheet for each of a block's tables, and for a grid of outcomes that pay, one of their returns."""
     writer = _SheetWriter(arrangement, block)
     if block.columns:
         return [sheet for table in block.tables for sheet in writer.grids(table)]
-    return [writer.listing(table) for table in block.tables]
+    return [writer.listing(table, omit) for table in block.tables]
 
 
 class _SheetWriter:
     def __init__(self, arrangement: Arrangement, block: Block) -> None:
         self.arrangement, self.block = arrangement, block
-        self.digits = arrangement.job.layout.digits
+        self.places = arrangement.job.layout.digits
         self.cumulative = arrangement.job.layout.cumulative and block.kind == "distribution"
         self.title = block_title(arrangement, block)
-        self.pays = measures.pays_of(block)
+        names = {question.name for question in block.questions if block.kind == "distribution"}
+        self.pays = {key: pay for key, pay in arrangement.pays.items() if key[0] in names}
         self.label_columns = [Column(arrangement.title(dimension), "label") for dimension in block.rows]
+        self.twin_labels = [""] * (len(block.rows) - 1) + ["simulated"] * bool(block.rows)
 
     def _value(self, row: Row | None) -> str:
-        return "" if row is None else numbers.value_text(row, self.digits)
+        return "" if row is None else numbers.value_text(row, self.places)
 
     def _labels(self, key: Key) -> list[str]:
         return list(map(self.arrangement.text, self.block.rows, key))
@@ -105,19 +107,23 @@ class _SheetWriter:
     def _return(self, row: Row) -> Row | None:
         return None if (pay := self._pay(row)) is None else measures.share_of_return(row, pay)
 
+    def _return_text(self, row: Row) -> str:
+        share, places = self._return(row), _RETURN_PLACES if self.places is None else self.places
+        return "" if share is None else numbers.value_text(share, places) if self._pay(row) else "0"
+
     def _sheet(self, table: Table, title: str, columns: list[Column], lines: list[Line]) -> Sheet:
         subtitle = self.arrangement.where(self.block.sections, table.fixed)
         return Sheet(title, subtitle, self.label_columns + columns, lines, table.fixed)
 
-    def listing(self, table: Table) -> Sheet:
+    def listing(self, table: Table, omit: Role | None) -> Sheet:
         """A line for each row, with a column for each way of telling it."""
         entries = list(table.in_order())
         rows = [row for entry in entries for row in entry.rows]
         shown = [*self._measures(table), *_exact_measures(rows), *_simulated_measures(rows)]
+        shown = [measure for measure in shown if measure[0].role != omit]
         lines = []
         for key, entry in zip(table.row_keys, entries, strict=True):
-            labels = self._labels(key)
-            for row in entry.rows:
+            for labels, row in zip((self._labels(key), self.twin_labels), entry.rows, strict=False):
                 lines.append(Line(labels + [text(row) for _, text in shown], key, row, row is not entry.best))
         sheet = self._sheet(table, self.title, [column for column, _ in shown], lines)
         if self.pays and self.block.rows == (OUTCOME,):
@@ -137,22 +143,17 @@ class _SheetWriter:
             totals = measures.running_totals(table)
             yield Column("Cumulative", "value"), lambda row: self._value(totals.get(id(row)))
         if self.pays:
-            yield Column("Return", "value"), lambda row: self._value(self._return(row))
-        yield Column("Odds", "odds"), lambda row: numbers.one_in(row, self.digits)
-        yield Column("Against", "against"), lambda row: numbers.against(row, self.digits)
+            yield Column("Return", "value"), self._return_text
+        yield Column("Odds", "odds"), numbers.one_in
+        yield Column("Against", "against"), numbers.against
 
     def _total_line(self, columns: Sequence[Column], first: Entry) -> Line:
         mean = self.arrangement.by_question[(*first.at[:NAME], f"{first.at[NAME]}.return")][0].best
         cells = [self._value(mean) if column == ("Return", "value") else "" for column in columns]
         return Line(["Total", *cells[1:]], is_total=True)
 
-    @cached_property
-    def _all_pays(self) -> dict[Key, Fraction]:
-        return {key: pay for block in self.arrangement.blocks for key, pay in measures.pays_of(block).items()}
-
     def _deviation(self, row: Row) -> str:
-        outcomes = self.arrangement.by_question[(row.deck, *row.settings, row.name.removesuffix(".return"))]
-        return numbers.deviation_text(row, measures.pay_deviation(row, outcomes, self._all_pays), self.digits)
+        return numbers.deviation_text(row, measures.pay_deviation(self.arrangement, row))
 
     def grids(self, table: Table) -> Iterator[Sheet]:
         """One figure in each cell, so a sheet for each kind of figure."""
@@ -181,7 +182,7 @@ class _SheetWriter:
                     self._grid_cell(row, figure) if row else "" if depth else gap
                     for row, gap in zip(rows, gaps, strict=True)
                 ]
-                lines.append(Line(labels + cells, key, continues=depth > 0))
+                lines.append(Line((self.twin_labels if depth else labels) + cells, key, continues=depth > 0))
         sheet = self._sheet(table, title, [Column(head, "value") for head in heads], lines)
         sheet.column_keys = table.column_keys
         if self.pays and OUTCOME in self.block.columns:

@@ -20,9 +20,10 @@ _NARROWEST_LABEL = 28
 def render(result: Result) -> str:
     """The result's tables, claims and method, with no newline at the end."""
     arrangement, job = Arrangement(result), result.job
+    sheets = all_sheets(arrangement, omit="against")
     head = _wrapped([job.title or job.name, *paragraphs(job.notes), common_ground(arrangement)])
     foot = _wrapped([method_text(result.rows), " ".join(legend(result.rows))])
-    return "\n\n".join("\n".join(part) for part in (head, *map(_sheet, all_sheets(arrangement)), foot))
+    return "\n\n".join("\n".join(part) for part in (head, *map(_sheet, sheets), foot))
 
 
 def _wrapped(texts: Sequence[str]) -> list[str]:
@@ -30,7 +31,7 @@ def _wrapped(texts: Sequence[str]) -> list[str]:
 
 
 def _sheet(sheet: Sheet) -> list[str]:
-    panels = fitting.fitted(sheet.without("against"), WIDTH, spare=["ways"])
+    panels = fitting.fitted(sheet, WIDTH, spare=["ways"])
     tables = "\n\n".join(_table(_with_wrapped_labels(panel)) for panel in panels)
     return [one_line(sheet.heading), tables, *_wrapped(sheet.notes)]
 
@@ -43,8 +44,8 @@ def _with_wrapped_labels(sheet: Sheet) -> Sheet:
     room, lines = max(_NARROWEST_LABEL, fitting.widths(sheet)[0] - excess), []
     for line in sheet.lines:
         first, *more = textwrap.wrap(one_line(line.cells[0]), room, subsequent_indent="  ") or [""]
-        lines.append(Line([first, *line.cells[1:]], continues=line.continues))
-        lines += (Line([part] + [""] * (len(line.cells) - 1)) for part in more if not line.continues)
+        lines.append(Line([first, *line.cells[1:]]))
+        lines += (Line([part] + [""] * (len(line.cells) - 1)) for part in more)
     return replace(sheet, lines=lines)
 
 
@@ -57,7 +58,7 @@ def _column(sheet: Sheet, index: int) -> list[str]:
     """Texts of one width: the title, a rule and the cells."""
     (title, role), cells = sheet.columns[index], [line.cells[index] for line in sheet.lines]
     if role == "label":
-        cells = ["" if line.continues else one_line(line.cells[index]) for line in sheet.lines]
+        cells = list(map(one_line, cells))
     elif role == "fraction":
         cells = list(map(fitting.shortened, cells))
     elif role == "value":

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -72,9 +73,7 @@ def _unseen(row: Row, others: dict[Key, Row]) -> Row | None:
     other = others.get(row.subject[:3])
     if other is None or row.outcome is None:
         return None
-    same = {column: getattr(row, column) for column in _SAME_IN_ANY_STREAM}
-    names = {"deck": row.deck, "settings": row.settings, "name": row.name, "outcome": row.outcome}
-    return Row(**names, **same, method="simulate", value=0.0, hits=0, trials=other.trials)
+    return replace(row, value=0.0, hits=0, trials=other.trials)
 
 
 def _row_differences(was: Row | None, now: Row | None, level: float | None) -> Iterator[str]:

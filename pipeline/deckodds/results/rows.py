@@ -101,7 +101,7 @@ def parameter_type(values: Iterable[Parameter]) -> ColumnType:
         return "string"
     if all(number.denominator == 1 for number in numbers):
         return "int64" if all(-(2**63) <= number < 2**63 for number in numbers) else "string"
-    fits = all(abs(number) < 1e300 for number in numbers)
+    fits = all(-1e300 < number < 1e300 for number in numbers)
     return "float64" if fits and len({float(number) for number in numbers}) == len(numbers) else "string"
 
 
@@ -118,7 +118,7 @@ def setting_text(value: Setting | Fraction) -> str:
     """A parameter's value as a job would write it."""
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, Fraction) and abs(value) < 1e300 and Fraction(repr(float(value))) == value:
+    if isinstance(value, Fraction) and -1e300 < value < 1e300 and Fraction(repr(float(value))) == value:
         value = float(value)
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 

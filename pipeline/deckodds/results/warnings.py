@@ -51,13 +51,13 @@ def _unmatched(question: Question, result: Result) -> Iterator[str]:
         if not any(_is_about(claim, question, row, result.job.parameters) for row in rows):
             outcome = "" if claim.outcome is None else f" for the outcome `{claim.outcome}`"
             yield (
-                f"{claim.figure.place}: the claim `{claim.figure.text}`{outcome} matches no row of "
+                f"the claim `{claim.figure.text}`{outcome} matches no row of "
                 f"`{question.name}`, so it was not checked"
             )
     outcomes = {row.outcome for row in rows if row.outcome is not None}
     if question.pays and outcomes and (unused := pays.unused_keys(question.pays, outcomes)):
         never = "never occurs" if any(row.method == "exact" for row in rows) else "the simulation never saw"
-        yield f"{question.pays.place}: `pays` names {', '.join(f'`{key}`' for key in unused)}, which {never}"
+        yield f"`pays` of `{question.name}` names {', '.join(f'`{key}`' for key in unused)}, which {never}"
 
 
 def _is_about(claim: Claim, question: Question, row: Row, parameters: Sequence[str]) -> bool:
