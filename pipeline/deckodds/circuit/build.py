@@ -27,6 +27,7 @@ class Circuit:
         self.stock = Stock(deal)
         self._nodes: dict[tuple[Op, tuple[Node, ...], Any], Node] = {}
         self._compared: dict[tuple[Node, int, int], Node] = {}
+        self.has_alternatives = False
         self.false = self.constant(0)
         self.true = self.constant(1)
 
@@ -250,6 +251,7 @@ class Circuit:
             if node.is_constant:
                 return node
         lo, hi = min(with_hands.lo, counts_only.lo), max(with_hands.hi, counts_only.hi)
+        self.has_alternatives = True
         return self._make(Op.EITHER, (with_hands, counts_only), None, lo, hi)
 
     def hand(self, terms: Iterable[Term], known: Iterable[int]) -> Node:

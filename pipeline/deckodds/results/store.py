@@ -148,11 +148,17 @@ def write_result(table: pa.Table, folder: str | Path) -> Path:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, making its folder if need be."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Replace a file in one step with what is written here, making its folder if need be."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _draft_beside(path) as (draft, file):
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
             file.close()

@@ -1,0 +1,3 @@
+from deckodds.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""deckodds from Python. The rest of the package is imported on first use, so that importing this is quick."""
+
+import os
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deckodds.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow
+    from distributed import Client
+
+
+def run(
+    path_or_mapping: str | os.PathLike[str] | Mapping[str, Any],
+    out: str | os.PathLike[str] | None = None,
+    client: "Client | None" = None,
+) -> "pyarrow.Table":
+    """Compute a job. With `out`, also write `out/<name>/results.parquet`, and keep finished work there."""
+    from deckodds.runner.compute import check_job, result_of
+    from deckodds.runner.pool import Pool
+    from deckodds.settings import read_settings
+    from deckodds.spec.load import load_job
+
+    job, folder = load_job(path_or_mapping), None if out is None else Path(out).expanduser()
+    check_job(job, folder)
+    with Pool(read_settings(), client) as pool:
+        return result_of(job, pool, folder).table
+
+
+def ask(
+    expr: str,
+    deck: str | Mapping[str, Any] = "standard",
+    deal: Mapping[str, Any] | None = None,
+    given: str | None = None,
+) -> Fraction | dict[int | Fraction | str, Fraction]:
+    """The exact probability of a condition, or of each outcome of any other expression.
+
+    Outcomes that are numbers are ints or Fractions; the others are texts, as in a result table.
+    """
+    from deckodds.runner.compute import compute
+    from deckodds.runner.pool import Pool
+    from deckodds.runner.single import single_question
+    from deckodds.settings import read_settings
+
+    job = single_question(expr, {"deck": deck, "deal": deal, "given": given, "method": "exact"})
+    with Pool(read_settings()) as pool:
+        [(_, [answer])] = compute(job, pool, None)
+    assert answer.exact
+    if not answer.exact.given:
+        raise InputError(job.place, "no deal meets `given`, so there is no probability; make it looser")
+    if answer.exact.value is not None:
+        return answer.exact.value
+    return {
+        text if number is None else int(number) if number.denominator == 1 else number: share
+        for (_, text, number), share in answer.exact.shares.items()
+    }

@@ -1,0 +1,192 @@
+"""Compression: from nodes over cards and positions to a flat circuit over a small table of counts."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import comb, prod
+from typing import Any, NamedTuple
+
+from deckodds.cards.deal import Deal
+from deckodds.circuit.bitsets import Partition, bitset
+from deckodds.circuit.build import Circuit
+from deckodds.circuit.node import Node, Op, Term
+
+
+class Gate(NamedTuple):
+    """A node whose args are indexes of earlier gates, and whose Terms name classes and piles.
+
+    A LOOKUP's param is (the arg's value at the first entry, the entries).
+    """
+
+    op: Op
+    args: tuple[int, ...]
+    param: Any
+    lo: int
+    hi: int
+
+    @property
+    def is_bit(self) -> bool:
+        return self.lo >= 0 and self.hi <= 1
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        found: tuple[Term, ...] = (
+            self.param if self.op is Op.COUNT else self.param[0] if self.op is Op.HAND else ()
+        )
+        return found
+
+
+class Origin(NamedTuple):
+    """The kinds of card in each class and the positions in each pile, as bitsets."""
+
+    deal: Deal
+    cards: Sequence[int]
+    positions: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """How often `outputs` take each tuple of values while `condition` holds.
+
+    `classes` and `piles` are sizes; each shuffle spreads all the classes over its own piles. The answer
+    does not depend on `origin`, which serves only to find a good way to it.
+    """
+
+    classes: tuple[int, ...]
+    piles: tuple[int, ...]
+    shuffles: tuple[range, ...]
+    replace: bool
+    gates: tuple[Gate, ...]
+    condition: int
+    outputs: tuple[int, ...]
+    origin: Origin = field(compare=False, repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for equal problems, on any machine."""
+        gates = [(int(gate.op), *gate[1:]) for gate in self.gates]
+        parts = (self.classes, self.piles, self.shuffles, self.replace, gates, self.condition, self.outputs)
+        return hashlib.blake2b(_spelt(parts).encode(), digest_size=16).hexdigest()
+
+    @property
+    def cards(self) -> int:
+        return sum(self.classes)
+
+    @cached_property
+    def deals(self) -> int:
+        """The number of equally likely deals: the denominator of every count."""
+        if self.replace:
+            return int(self.cards ** sum(self.piles))
+        return prod(multinomial([self.piles[pile] for pile in shuffle]) for shuffle in self.shuffles)
+
+    @cached_property
+    def has_hands(self) -> bool:
+        return any(gate.op is Op.HAND for gate in self.gates)
+
+    @cached_property
+    def watched(self) -> int:
+        """The piles that some gate looks at."""
+        return _union(term.positions for gate in self.gates for term in gate.terms)
+
+    @property
+    def required(self) -> tuple[int, ...]:
+        """Gates that must all be true for the condition to hold."""
+        gate = self.gates[self.condition]
+        return gate.args if gate.op is Op.MIN else (self.condition,)
+
+
+def multinomial(sizes: Iterable[int]) -> int:
+    ways, placed = 1, 0
+    for size in sizes:
+        placed += size
+        ways *= comb(placed, size)
+    return ways
+
+
+def compress(circuit: Circuit, condition: Node, outputs: Sequence[Node], *, prefer_counts: bool) -> Problem:
+    """Merge the cards, and the positions, that no count below these nodes tells apart."""
+    gates, roots = _flatten([condition, *outputs], prefer_counts)
+    stock = circuit.stock
+    terms = [term for gate in gates for term in gate.terms]
+    watched = _union(term.positions for term in terms)
+    shuffles = [shuffle for shuffle in stock.shuffles if shuffle & watched]
+    classes = Partition(stock.cards, {term.cards for term in terms})
+    piles = Partition(watched if stock.replace else sum(shuffles), {*shuffles, *(t.positions for t in terms)})
+
+    def renamed(gate: Gate) -> Gate:
+        if gate.op not in (Op.COUNT, Op.HAND):
+            return gate
+        new = tuple([Term(w, classes.within(cards), piles.within(at)) for w, cards, at in gate.terms])
+        return gate._replace(param=new if gate.op is Op.COUNT else (new, gate.param[1]))
+
+    spans = [piles.within(shuffle) for shuffle in shuffles]
+    return Problem(
+        classes=tuple([stock.size(cards) for cards in classes.parts]),
+        piles=tuple([positions.bit_count() for positions in piles.parts]),
+        shuffles=tuple([range(span.bit_length() - span.bit_count(), span.bit_length()) for span in spans]),
+        replace=stock.replace,
+        gates=tuple([renamed(gate) for gate in gates]),
+        condition=roots[0],
+        outputs=tuple(roots[1:]),
+        origin=Origin(circuit.deal, classes.parts, piles.parts),
+    )
+
+
+class Forms(NamedTuple):
+    """One problem, with its poker categories written as counts and as hands."""
+
+    counted: Problem
+    with_hands: Problem
+
+
+def both_forms(circuit: Circuit, condition: Node, outputs: Sequence[Node] = ()) -> Forms:
+    counted = compress(circuit, condition, outputs, prefer_counts=True)
+    if not circuit.has_alternatives:
+        return Forms(counted, counted)
+    return Forms(counted, compress(circuit, condition, outputs, prefer_counts=False))
+
+
+def count_deals(deal: Deal, cuts: Iterable[int]) -> int:
+    """How many deals there are when piles are unordered, except for the positions that `cuts` pick out."""
+    if deal.replace:
+        return int(sum(deal.stock) ** len(deal.shuffles[0]))
+    shuffles = [bitset(shuffle) for shuffle in deal.shuffles]
+    parts = Partition(sum(shuffles), {*shuffles, *map(bitset, deal.positions), *cuts}).parts
+    return prod(multinomial([part.bit_count() for part in parts if part & shuffle]) for shuffle in shuffles)
+
+
+def _flatten(roots: list[Node], prefer_counts: bool) -> tuple[list[Gate], list[int]]:
+    def chosen(node: Node) -> Node:
+        while node.op is Op.EITHER:
+            node = node.args[prefer_counts]
+        return node
+
+    reached = {chosen(root) for root in roots}
+    pending = list(reached)
+    while pending:
+        fresh = {chosen(arg) for arg in pending.pop().args} - reached
+        reached |= fresh
+        pending += fresh
+    index = {node: number for number, node in enumerate(sorted(reached, key=lambda node: node.id))}
+    gates = []
+    for node in index:
+        param = (node.args[0].lo, node.param) if node.op is Op.LOOKUP else node.param
+        gates.append(Gate(node.op, tuple([index[chosen(arg)] for arg in node.args]), param, node.lo, node.hi))
+    return gates, [index[chosen(root)] for root in roots]
+
+
+def _union(bitsets: Iterable[int]) -> int:
+    whole = 0
+    for bits in bitsets:
+        whole |= bits
+    return whole
+
+
+def _spelt(value: object) -> str:
+    # In hexadecimal, because Python refuses to print a very long integer in decimal.
+    if isinstance(value, int):
+        return hex(value)
+    if isinstance(value, tuple | list):
+        return f"({','.join([_spelt(item) for item in value])})"
+    return repr(value)

@@ -1,0 +1,5 @@
+"""The `deckodds` command."""
+
+from deckodds.cli.main import main
+
+__all__ = ["main"]

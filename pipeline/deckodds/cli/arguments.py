@@ -1,0 +1,84 @@
+"""The command line's grammar."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+
+from deckodds.version import VERSION
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="deckodds", description="Exact and simulated card odds from a YAML job.")
+    top.add_argument("--version", action="version", version=f"deckodds {VERSION}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *shared: ArgumentParser) -> ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=summary, parents=shared, allow_abbrev=False
+        )
+
+    sets, cluster = _set_option(), _cluster_options()
+    run = command("run", "compute jobs, write their results and print their tables", sets, cluster)
+    run.add_argument("jobs", nargs="+", type=Path, metavar="JOB")
+    run.add_argument("--out", type=Path, metavar="DIR", help="where results go (default: results)")
+    run.add_argument("--force", action="store_true", help="use no kept work")
+
+    plan = command("plan", "check jobs and show how they would be computed", sets)
+    plan.add_argument("jobs", nargs="+", type=Path, metavar="JOB")
+
+    ask = command("ask", "answer one question, with no file", sets, cluster)
+    ask.add_argument("expr", metavar="EXPR", help="such as 'count(hand & aces) >= 2'")
+    ask.add_argument("--deck", metavar="PRESET", help="default: standard")
+    ask.add_argument(
+        "--deal", action="append", default=[], metavar="NAME=WHAT", help="a pile: hand=5, hero=AsKs"
+    )
+    ask.add_argument("--given", metavar="EXPR", help="a condition on the deal")
+
+    command("show", "print a stored table").add_argument("result", type=Path, metavar="RESULT")
+
+    publish = command("publish", "write odds tables for readers")
+    publish.add_argument("results", nargs="+", type=Path, metavar="RESULT")
+    publish.add_argument("--to", type=Path, required=True, metavar="DIR")
+    publish.add_argument("--format", choices=["html", "md", "csv", "latex"], default="html", type=str.lower)
+
+    verify = command("verify", "recompute results from their own files, and compare", cluster)
+    verify.add_argument("results", nargs="+", type=Path, metavar="RESULT")
+
+    deal = command("deal", "write random deals that meet a job's `given`", sets)
+    deal.add_argument("job", type=Path, metavar="JOB")
+    deal.add_argument("-n", type=_count, required=True, dest="count", metavar="N", help="how many deals")
+    default = "default: by FILE's ending, else pbn for bridge hands and text for others"
+    deal.add_argument("--format", choices=["pbn", "text", "parquet"], type=str.lower, help=default)
+    deal.add_argument("--to", type=Path, metavar="FILE", help="default: standard output")
+    return top
+
+
+def _set_option() -> ArgumentParser:
+    options = ArgumentParser(add_help=False)
+    meaning = "change a key of the job: trials=1e9, sweep.n=5..7"
+    options.add_argument(
+        "--set", action="append", default=[], dest="overrides", metavar="KEY=VALUE", help=meaning
+    )
+    return options
+
+
+def _cluster_options() -> ArgumentParser:
+    options = ArgumentParser(add_help=False)
+    options.add_argument(
+        "--workers", type=_count, metavar="N", help="cores to use on this machine (default: all)"
+    )
+    options.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://127.0.0.1:8786"
+    )
+    return options
+
+
+def _count(text: str) -> int:
+    try:
+        number = Decimal(text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text)
+        if 1 <= number <= 10**15 and number == int(number):
+            return int(number)
+    except InvalidOperation:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 10^15")

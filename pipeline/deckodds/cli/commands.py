@@ -1,0 +1,113 @@
+"""What each command does. Each gives its exit status."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from deckodds.errors import InputError, Place
+from deckodds.publish.terminal import render
+from deckodds.results.store import read_result
+from deckodds.runner.compute import check_job, result_of
+from deckodds.runner.pool import Pool
+from deckodds.settings import read_settings
+from deckodds.spec.job import Job
+from deckodds.spec.load import load_job
+
+
+def run(options: Namespace) -> int:
+    settings = read_settings(out=options.out, workers=options.workers, scheduler=options.scheduler)
+    jobs, out = _load_jobs(options), settings.out.expanduser()
+    for job in jobs:
+        check_job(job, out)
+    tables = []
+    try:
+        with Pool(settings) as pool:
+            for job in jobs:
+                tables.append(render(result_of(job, pool, out, force=options.force)))
+    finally:
+        # Last and together, so that messages do not scroll them away and a closed pipe loses no result.
+        print(*tables, sep="\n\n", end="\n" if tables else "")
+    return 0
+
+
+def _load_jobs(options: Namespace) -> Sequence[Job]:
+    by_name: dict[str, Job] = {}
+    for path in options.jobs:
+        job = load_job(path, options.overrides)
+        # Without case, since some file systems would give both the same folder.
+        if (other := by_name.setdefault(job.name.casefold(), job)) is not job:
+            message = f"{other.place} is also named `{job.name}`, and one result would replace the other"
+            raise InputError(job.place, f"{message}; give one of them another `name`")
+    return list(by_name.values())
+
+
+def plan(options: Namespace) -> int:
+    from deckodds.runner.plan import plan
+
+    for job in _load_jobs(options):
+        for notice in job.notices:
+            print(f"{job.name}: {notice}", file=sys.stderr)
+        print(*plan(job), sep="\n")
+    return 0
+
+
+def ask(options: Namespace) -> int:
+    from deckodds.runner.single import single_question
+
+    piles = [pile.partition("=")[0].strip() for pile in options.deal]
+    for text, name in zip(options.deal, piles, strict=True):
+        if "=" not in text or piles.count(name) > 1:
+            raise InputError(
+                Place("--deal"), f"{text!r}: name each pile once, as in --deal hand=5 --deal hero=AsKs"
+            )
+    overrides = [*(f"deal.{pile.strip()}" for pile in options.deal), *options.overrides]
+    job = single_question(options.expr, {"deck": options.deck, "given": options.given}, overrides)
+    with Pool(read_settings(workers=options.workers, scheduler=options.scheduler)) as pool:
+        print(render(result_of(job, pool, None)))
+    return 0
+
+
+def show(options: Namespace) -> int:
+    print(render(read_result(options.result)))
+    return 0
+
+
+def publish(options: Namespace) -> int:
+    from deckodds.publish.site import publish
+
+    written = publish([read_result(path) for path in options.results], options.to, options.format)
+    others = f" and {len(written) - 1} other files" if len(written) > 1 else ""
+    print(f"Wrote {written[0]}{others}", file=sys.stderr)
+    return 0
+
+
+def verify(options: Namespace) -> int:
+    from deckodds.results.compare import compared_statistically, differences
+
+    results, status = [(path, read_result(path)) for path in options.results], 0
+    with Pool(read_settings(workers=options.workers, scheduler=options.scheduler)) as pool:
+        for path, stored in results:
+            fresh = result_of(stored.job, pool, None)
+            found = differences(stored, fresh)
+            if compared_statistically(stored, fresh):
+                print(
+                    f"{path}: made with an older random stream, so its simulated rows are tested statistically"
+                )
+            for line in found or [f"all {stored.table.num_rows:,} rows agree"]:
+                print(f"{path}: {line}", flush=True)
+            status |= bool(found)
+    return status
+
+
+def deal(options: Namespace) -> int:
+    from deckodds.publish.deals import write_deals
+    from deckodds.runner.dealing import deal_cards, the_deal
+
+    job = load_job(options.job, options.overrides, needs_question=False)
+    write_deals(job, the_deal(job), deal_cards(job, options.count), options.format, options.to)
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    command.__name__: command for command in (run, plan, ask, show, publish, verify, deal)
+}

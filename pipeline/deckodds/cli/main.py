@@ -1,0 +1,72 @@
+"""Starting a command, and turning the way that it ends into an exit status."""
+
+import gc
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from deckodds.cli.arguments import parser
+from deckodds.errors import InputError, RunError
+
+FAILED, WRONG_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class _ToStandardError(logging.Handler):
+    # Looked up each time, because a progress bar swaps the stream while it shows.
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr)
+
+
+def main() -> NoReturn:
+    # No matrix here is large enough for these threads, and starting them takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000, 20, 20)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    log = logging.getLogger("deckodds")
+    log.addHandler(_ToStandardError())
+    log.setLevel(logging.INFO)
+    status = exit_status(sys.argv[1:])
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError):
+            stream.flush()
+    # All files are closed by now. A normal exit would wait for kernels still running in worker threads.
+    os._exit(status)
+
+
+def exit_status(arguments: Sequence[str]) -> int:
+    options = parser().parse_args(arguments)
+    try:
+        from deckodds.cli.commands import COMMANDS
+
+        status = COMMANDS[options.command](options)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        return _fail(WRONG_INPUT, str(error))
+    except RunError as error:
+        return _fail(FAILED, f"deckodds: {error}")
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        return _fail(FAILED, f"deckodds: {error}")
+    except MemoryError:
+        return _fail(FAILED, "deckodds: out of memory")
+    except KeyboardInterrupt:
+        kept = (
+            " Finished work is kept: run the same command again to go on." if options.command == "run" else ""
+        )
+        return _fail(INTERRUPTED, f"Interrupted.{kept}")
+
+
+def _fail(status: int, message: str) -> int:
+    print(message, file=sys.stderr)
+    return status

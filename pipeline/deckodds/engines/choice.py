@@ -1,0 +1,90 @@
+"""Which exact engine suits a problem. What is small is solved on the way.
+
+Work is in nominal nanoseconds, counted and never timed, so that `auto` decides alike on every machine.
+"""
+
+from dataclasses import dataclass
+from math import log10
+
+from deckodds.circuit.problem import Forms
+from deckodds.engines.enumerate.chunks import Enumeration
+from deckodds.engines.fold.forecast import Forecast, forecast
+from deckodds.engines.fold.route import Study, routes
+from deckodds.engines.fold.solve import Fold, race
+from deckodds.engines.lanes.views import Counts
+from deckodds.engines.listing import count_by_listing, is_tiny
+
+RACE_WORK = 6e8
+# The largest fold that runs as one task. It is also the largest that `auto` takes on.
+TASK_WORK, TASK_BYTES = 4e9, 2e8
+# An enumeration runs here and now up to the first figure, and under `auto` up to the second.
+QUICK_ENUMERATION, AUTO_ENUMERATION = 1e9, 3e10
+# Past this, an enumeration's floor is estimate enough.
+HOPELESS = 1e17
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Either `counts`, or the large runs that could find them: a spread `fold`, an `enumeration`, or both."""
+
+    engine: str
+    reason: str
+    work: float
+    counts: Counts | None = None
+    fold: Forecast | None = None
+    enumeration: Enumeration | None = None
+
+    @property
+    def suits_auto(self) -> bool:
+        return self.counts is not None or (self.engine == "enumerate" and self.work <= AUTO_ENUMERATION)
+
+
+def choose(forms: Forms) -> Choice:
+    counted = forms.counted
+    if is_tiny(counted):
+        return Choice("enumerate", "its table of counts is tiny", 1e5, count_by_listing(counted))
+    enumeration = Enumeration(forms.with_hands)
+    entrants = [] if counted.has_hands else routes(Study(counted))
+    # However small an enumeration is, it needs the compiler: a fold gets a fair try first.
+    if fold := race(entrants, min(RACE_WORK, max(2 * enumeration.most_work, 5e7)), TASK_BYTES):
+        return _folded(fold)
+    visiting = enumeration.work if enumeration.least_work < HOPELESS else enumeration.least_work
+    best = None
+    if entrants and visiting > QUICK_ENUMERATION:
+        best = min(map(forecast, entrants), key=lambda ahead: (ahead.bytes == float("inf"), ahead.work))
+        if best.work < min(visiting, TASK_WORK / 2) and (fold := race([best.route], TASK_WORK, TASK_BYTES)):
+            return _folded(fold)
+    fallback = enumeration if visiting < HOPELESS else None
+    if (
+        best
+        and best.bytes < float("inf")
+        and max(best.work, TASK_WORK) < visiting
+        and visiting > AUTO_ENUMERATION
+    ):
+        reason = f"{best.route.name}, over the workers: its states merge, to {best.states:.1e} or more"
+        return Choice("fold", reason, max(best.work, TASK_WORK), fold=best, enumeration=fallback)
+    why = "poker hands do not merge" if counted.has_hands else "a fold would take longer"
+    why = f"a fold would hold over {best.states:.0e} states" if best and best.bytes == float("inf") else why
+    if fallback is None:
+        return Choice(
+            "enumerate", f"{why}, and there are about 10^{log10(forms.with_hands.deals):.0f} deals", visiting
+        )
+    counts = _added(enumeration) if visiting <= QUICK_ENUMERATION else None
+    reason = f"{why}: {enumeration.visits:,} deals to visit"
+    return Choice("enumerate", reason, visiting, counts, enumeration=fallback if counts is None else None)
+
+
+def _folded(fold: Fold) -> Choice:
+    return Choice("fold", f"{fold.route.name}: its states merge", fold.work, fold.counts())
+
+
+def _added(enumeration: Enumeration) -> Counts:
+    total: Counts = {}
+    for chunk in enumeration.chunks():
+        add_counts(total, chunk.count())
+    return total
+
+
+def add_counts(total: Counts, more: Counts) -> None:
+    for outcome, count in more.items():
+        total[outcome] = total.get(outcome, 0) + count

@@ -1,0 +1,1 @@
+"""Exact counts by visiting every deal, for questions whose states do not merge."""

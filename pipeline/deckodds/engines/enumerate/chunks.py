@@ -1,0 +1,187 @@
+"""An enumeration, cut into chunks that can run anywhere and whose counts add."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb, prod
+
+import numpy as np
+
+from deckodds.circuit.node import Op
+from deckodds.circuit.problem import Problem
+from deckodds.engines.enumerate.prefixes import (
+    MOST_PERMUTATIONS,
+    Prefixes,
+    empty_prefix,
+    extended,
+    possible,
+    suit_permutations,
+    unlike,
+)
+from deckodds.engines.enumerate.programs import RUN, Programs, write_programs
+from deckodds.engines.enumerate.slots import Slots
+from deckodds.engines.lanes.codes import BLOCK, GENERATOR_WORDS
+from deckodds.engines.lanes.program import Ints
+from deckodds.engines.lanes.views import Counts, poker_scratch
+
+# Work is in nominal nanoseconds, as Program.cost counts them.
+CHUNK_WORK = 1e9
+LANE_WORK = 2.0
+FEATURE_WORK = 0.15
+MOST_PREFIXES = 4_000_000
+MOST_SLOTS = 400
+MOST_CHUNK_LANES = 2**32
+# Below this many deals, looking for symmetry costs more than it saves.
+SYMMETRY_FROM = 200_000
+
+
+@dataclass(frozen=True)
+class Chunk:
+    prefixes: Prefixes
+    layout: Ints
+    left: Ints
+    replace: bool
+    programs: Programs
+    work: float
+
+    def count(self) -> Counts:
+        from deckodds.engines.kernels.visit import visit
+
+        programs, main, pairs = self.programs, self.programs.main, self.programs.pairs
+        counters = programs.tally.counters(float("inf"))
+        trail = np.zeros((len(self.layout) + 1, 4), np.int64)
+        totals = np.zeros((len(trail), programs.features.shape[1]), main.dtype)
+        # Copies throughout: the kernel writes to some, and the network may have made any of them read-only.
+        pair_arrays = (
+            pairs.code,
+            pairs.tables,
+            pairs.memory(),
+            pairs.outputs,
+            programs.pair_features,
+            programs.starts,
+        )
+        visit(
+            (self.prefixes.classes.copy(), self.prefixes.weights.copy()),
+            (self.layout.copy(), self.left.copy(), self.replace),
+            (main.code.copy(), main.tables.copy(), main.memory(), programs.features.copy()),
+            (*[np.require(array, requirements="CW") for array in pair_arrays], programs.pair_lanes),  # type: ignore[arg-type]
+            counters,
+            (trail, totals, np.zeros(BLOCK + 32, np.int64), np.zeros(GENERATOR_WORDS, np.uint64)),
+            poker_scratch(main, pairs),
+        )
+        return programs.tally.read(counters)[0]
+
+
+class Enumeration:
+    """The first piles are listed as prefixes, where symmetry and the condition thin them out."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.slots = Slots(problem)
+
+    @cached_property
+    def is_possible(self) -> bool:
+        """Whether a chunk's counts fit in 64 bits."""
+        if self.slots.count > MOST_SLOTS or self.slots.heaviest >= 2**52:
+            return False
+        return (
+            self.problem.deals < 2**63 or self.slots.heaviest * MOST_PERMUTATIONS * MOST_CHUNK_LANES < 2**63
+        )
+
+    @cached_property
+    def _group(self) -> list[tuple[int, ...]]:
+        worthwhile = len(self.slots.piles) > 1 and prod(self.slots.fillings) >= SYMMETRY_FROM
+        return suit_permutations(self.slots) if worthwhile else [()]
+
+    @cached_property
+    def _outer(self) -> tuple[list[int], Prefixes]:
+        """The piles that are listed whole, and their prefixes."""
+        slots = self.slots
+        piles: list[int] = []
+        prefixes = empty_prefix()
+        for pile, fillings in zip(slots.piles[:-1], slots.fillings, strict=False):
+            if len(prefixes.weights) * fillings > MOST_PREFIXES:
+                break
+            piles.append(pile)
+            for _ in range(self.problem.piles[pile]):
+                prefixes = extended(slots, prefixes)
+            prefixes = possible(slots, prefixes, piles)
+        return piles, unlike(slots, prefixes, piles, self._group) if piles else prefixes
+
+    @cached_property
+    def _programs(self) -> Programs:
+        return write_programs(self.slots, self._outer[0])
+
+    @property
+    def _lane_work(self) -> float:
+        programs = self._programs
+        return (
+            LANE_WORK + FEATURE_WORK * programs.features.shape[1] + programs.main.cost + programs.tally.cost
+        )
+
+    @property
+    def _prefix_work(self) -> float:
+        inner = min(prod(self.slots.fillings[len(self._outer[0]) :]), 10**200)
+        return inner * self._lane_work + self._programs.pair_lanes * self._programs.pairs.cost
+
+    @property
+    def least_work(self) -> float:
+        """A quick floor under `work`."""
+        if not self.is_possible:
+            return float("inf")
+        has_condition = self.problem.gates[self.problem.condition].op is not Op.CONST
+        deals = self.slots.fillings[-1:] if has_condition else self.slots.fillings
+        return LANE_WORK * min(prod(deals), 10**200) / (24 if len(deals) > 1 else 1)
+
+    @property
+    def most_work(self) -> float:
+        """A quick guess at `work`, with no thinning out."""
+        each = LANE_WORK + len(self.problem.gates) * 0.1 + 100 * self.problem.has_hands
+        return each * min(prod(self.slots.fillings), 10**200) if self.is_possible else float("inf")
+
+    @cached_property
+    def work(self) -> float:
+        return len(self._outer[1].weights) * self._prefix_work if self.is_possible else float("inf")
+
+    @property
+    def visits(self) -> int:
+        return len(self._outer[1].weights) * prod(self.slots.fillings[len(self._outer[0]) :])
+
+    def chunks(self) -> Iterator[Chunk]:
+        layout, left = self._stock()
+        for prefixes, work in self._split(
+            self._outer[1], np.full(len(self._outer[1].weights), float(self._prefix_work))
+        ):
+            yield Chunk(prefixes, layout, left, self.problem.replace, self._programs, work)
+
+    def _stock(self) -> tuple[Ints, Ints]:
+        problem = self.problem
+        left = np.zeros((max(len(problem.shuffles), 1), len(problem.classes) + RUN), np.int64)
+        if not self.slots.count:
+            # With nothing to deal there is one deal: a slot with one way to fill it stands for that.
+            left[0, 0] = 1
+            return np.array([[0, 0, 1]], np.int64), left
+        left[:, : len(problem.classes)] = problem.classes
+        return self.slots.layout, left
+
+    def _split(self, prefixes: Prefixes, work: Ints) -> Iterator[tuple[Prefixes, float]]:
+        """Runs of prefixes with about a chunk's work each; a prefix with more is lengthened."""
+        depth = prefixes.classes.shape[1]
+        heavy = (work > 2 * CHUNK_WORK) & (depth < self.slots.count - 1)
+        light, light_work = prefixes.only(~heavy), work[~heavy]
+        starts = np.flatnonzero(np.diff(np.cumsum(light_work) // CHUNK_WORK, prepend=-1)).tolist()
+        for start, stop in zip(starts, [*starts[1:], None], strict=False):
+            yield light.only(slice(start, stop)), float(light_work[start:stop].sum())
+        for row in np.flatnonzero(heavy).tolist():
+            longer = extended(self.slots, prefixes.only(slice(row, row + 1)))
+            shares = self._completions(longer)
+            yield from self._split(longer, work[row] * shares / max(shares.sum(), 1))
+
+    def _completions(self, prefixes: Prefixes) -> Ints:
+        """Roughly, the ways to finish the pile that each prefix ends in."""
+        _, place, size = self.slots.layout[prefixes.classes.shape[1] - 1].tolist()
+        cards, classes = size - place - 1, len(self.problem.classes)
+        repeats = cards if self.problem.replace or self.problem.cards > classes else 0
+        return np.array(
+            [float(comb(classes - last - 1 + repeats, cards)) for last in prefixes.classes[:, -1].tolist()]
+        )

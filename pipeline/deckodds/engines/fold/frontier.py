@@ -1,0 +1,151 @@
+"""The states between two steps, and moving them through a step.
+
+Small steps run in NumPy, so that a quick job never loads the compiler; large ones run compiled. The
+two give the same states, in different orders.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from deckodds.engines.fold.chances import Residues
+from deckodds.engines.fold.keys import distinct
+from deckodds.engines.fold.step import Step
+from deckodds.engines.lanes.arrays import run_on_arrays
+from deckodds.engines.lanes.program import Ints
+
+# Transitions in a step from which it pays to load the compiled kernels, and to use them once loaded.
+LOAD_FROM = 150_000
+USE_FROM = 1_000
+
+# The probability of each outcome, as residues.
+Found = dict[tuple[int, ...], Ints]
+
+
+class Edges(NamedTuple):
+    """For each possible transition: the old state, the option and the new state."""
+
+    sources: Ints
+    options: Ints
+    targets: Ints
+
+
+class Summary(NamedTuple):
+    """What the next step needs to know of some states: how many, and the key bits set in all and in any."""
+
+    states: int
+    always: list[int]
+    ever: list[int]
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """A row for each state: `words` of key, then a 32-bit residue of its probability for each prime."""
+
+    rows: Ints
+    words: int
+
+    @staticmethod
+    def of(keys: Ints, residues: Ints) -> "Frontier":
+        words, primes = keys.shape[1], residues.shape[1]
+        frontier = Frontier(np.zeros((len(keys), words + (primes + 1) // 2), np.int64), words)
+        frontier.rows[:, :words] = keys
+        frontier.residues(primes)[:] = residues
+        return frontier
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def residues(self, primes: int) -> Ints:
+        return self.rows.view(np.uint32)[:, 2 * self.words : 2 * self.words + primes]
+
+    def only(self, chosen: Ints) -> "Frontier":
+        return Frontier(self.rows.compress(chosen, axis=0), self.words)
+
+    def summary(self) -> Summary:
+        columns = [self.rows[:, word] for word in range(self.words)]
+        always = [int(np.bitwise_and.reduce(column)) for column in columns]
+        return Summary(len(self), always, [int(np.bitwise_or.reduce(column)) for column in columns])
+
+
+def check_size(states: int, words: int, most_bytes: float) -> None:
+    if states * words * 8 > most_bytes:
+        raise MemoryError
+
+
+def advance(
+    step: Step, frontier: Frontier, residues: Residues, *, most_bytes: float, edges: list[Edges] | None = None
+) -> Frontier:
+    """All the states that follow, decided or not. Raises MemoryError rather than pass `most_bytes`."""
+    weights = residues.of_chance(step.chance, step.options)
+    transitions = len(frontier) * len(weights)
+    loaded = "deckodds.engines.fold.compiled" in sys.modules
+    # A walk must list the states in the same order on every machine, so it cannot go by what is loaded.
+    if transitions >= (USE_FROM if loaded and edges is None else LOAD_FROM):
+        from deckodds.engines.fold.compiled import advance_compiled
+
+        return advance_compiled(step, frontier, weights, residues.primes, most_bytes, edges)
+    lanes, keys = next_keys(step, frontier, np.arange(len(weights)))
+    sources, options = np.divmod(lanes, max(len(weights), 1))
+    order, starts = distinct(keys)
+    if edges is not None:
+        targets = np.searchsorted(starts, np.arange(len(order)), side="right") - 1
+        edges.append(Edges(sources[order], options[order], targets))
+    terms = (
+        frontier.residues(len(residues.primes))[sources[order]] * weights[options[order]] % residues.primes
+    )
+    return Frontier.of(keys[order[starts]], np.add.reduceat(terms, starts) % residues.primes)
+
+
+def next_keys(step: Step, frontier: Frontier, options: Ints) -> tuple[Ints, Ints]:
+    """Try a row of options on each state, or one row on all: the lanes that are possible, and their keys."""
+    inputs = [
+        (field.read(frontier.rows).astype(step.program.dtype)[:, None] + delta[options]).ravel()
+        for field, delta in zip(step.inputs, step.deltas, strict=True)
+    ]
+    possible, *values = run_on_arrays(step.program, inputs, len(frontier) * options.shape[-1])
+    lanes = np.flatnonzero(possible)
+    keys = np.zeros((step.after.words, len(lanes)), np.int64)
+    for field, value in zip(step.fields, values, strict=True):
+        keys[field.word] |= value[lanes].astype(np.int64) - field.base << field.shift
+    return lanes, keys.T
+
+
+def settle(step: Step, frontier: Frontier, residues: Residues) -> tuple[Frontier, Found]:
+    """Take out the decided states: the others, and the probability of each outcome among those taken."""
+    primes = residues.primes
+    if step.closes:
+        frontier = Frontier.of(frontier.rows[:, : frontier.words], _ended(step, frontier, residues))
+    is_decided = step.decided.read(frontier.rows).astype(bool) if step.decided.hi else np.zeros(0, bool)
+    if not is_decided.any():
+        return frontier, {}
+    decided = frontier.only(is_decided)
+    chances = (
+        decided.residues(len(primes)).astype(np.uint64) if step.closes else _ended(step, decided, residues)
+    )
+    outcomes = np.column_stack([field.read(decided.rows) for field in (step.decided, *step.outcome)])
+    order, starts = distinct(outcomes)
+    totals = np.add.reduceat(chances[order], starts) % primes
+    found = dict(zip(map(tuple, outcomes[order[starts], 1:].tolist()), totals, strict=True))
+    return frontier.only(~is_decided), found
+
+
+def rooms_of(step: Step, frontier: Frontier) -> Ints:
+    rooms = np.array([field.read(frontier.rows) for field in step.rooms], np.int64)
+    return rooms.reshape(len(step.rooms), len(frontier)).T
+
+
+def _ended(step: Step, frontier: Frontier, residues: Residues) -> Ints:
+    endings = residues.of_chance(step.ending, rooms_of(step, frontier))
+    ended: Ints = endings * frontier.residues(len(residues.primes)) % residues.primes
+    return ended
+
+
+def combined(summaries: Sequence[Summary]) -> Summary:
+    """The summary of several parts of one frontier."""
+    always = np.bitwise_and.reduce([summary.always for summary in summaries]).tolist()
+    ever = np.bitwise_or.reduce([summary.ever for summary in summaries]).tolist()
+    return Summary(sum(summary.states for summary in summaries), always, ever)

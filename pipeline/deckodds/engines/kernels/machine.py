@@ -1,0 +1,165 @@
+"""The lane machine: one compiled interpreter that runs any program over a block of lanes."""
+
+import numpy as np
+
+from deckodds.engines.kernels.compiler import helper, inlined, kernel
+from deckodds.engines.kernels.poker import strength_of_cards, strength_of_masks
+from deckodds.engines.kernels.vector import (
+    Vector,
+    convert,
+    greater,
+    lesser,
+    load,
+    load_stride,
+    not_above_unsigned,
+    reinterpret,
+    select,
+    set_lanes,
+    store,
+    stride,
+)
+from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.codes import BLOCK
+from deckodds.engines.lanes.program import Ints
+
+
+@inlined
+def sfc64(a: Vector, b: Vector, c: Vector, counter: Vector) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+    """One step of the SFC64 generator, on numbers or on vectors: its output, then its new state."""
+    output = a + b + counter
+    rotated = (c << np.uint64(24)) | (c >> np.uint64(40))
+    return output, b ^ (b >> np.uint64(11)), c + (c << np.uint64(3)), rotated + output, counter + np.uint64(1)
+
+
+@inlined
+def _high_half(a: Vector, b: Vector) -> Vector:
+    return convert((convert(a, np.uint32) * convert(b, np.uint32)) >> 16, np.uint16)
+
+
+@helper
+def _draw(rows: Ints, generator: Ints, first_row: int, second_row: int, first: int, second: int) -> None:
+    """Fill two rows from one 16-bit word a lane, by multiplying and keeping the high half.
+
+    A word whose last remainder is below 65536 mod (first * second) would bias them, and is drawn again.
+    """
+    a, b, c, counter = (
+        load(generator, 0, 4),
+        load(generator, 4, 4),
+        load(generator, 8, 4),
+        load(generator, 12, 4),
+    )
+    biased = 65536 % (first * second)
+    store(generator, 16, reinterpret(reinterpret(a, np.uint16) * 0 + first, np.uint64))
+    store(generator, 20, reinterpret(reinterpret(a, np.uint16) * 0 + second, np.uint64))
+    for lane in range(0, BLOCK, 16):
+        # Loaded inside the loop: were they hoisted, LLVM would multiply in 32 bits.
+        firsts = reinterpret(load(generator, 16, 4), np.uint16)
+        seconds = reinterpret(load(generator, 20, 4), np.uint16)
+        output, a, b, c, counter = sfc64(a, b, c, counter)
+        word = reinterpret(output, np.uint16)
+        while set_lanes(word * firsts * seconds < biased):
+            output, a, b, c, counter = sfc64(a, b, c, counter)
+            word = select(word * firsts * seconds < biased, reinterpret(output, np.uint16), word)
+        store(rows, first_row + lane, _high_half(word, firsts))
+        store(rows, second_row + lane, _high_half(word * firsts, seconds))
+    store(generator, 0, a)
+    store(generator, 4, b)
+    store(generator, 8, c)
+    store(generator, 12, counter)
+
+
+@inlined
+def _at(operand: int, lane: int) -> int:
+    return (operand >> 1) + (lane & -(operand & 1))
+
+
+@inlined
+def _read(rows: Ints, operand: int, lane: int) -> Vector:
+    return load_stride(rows, _at(operand, lane))
+
+
+@helper
+def _poker(code: Ints, at: int, rows: Ints, scratch: Ints, lanes: int) -> None:
+    out, end = code[at + 2], at + code[at + 1]
+    if code[at] == codes.POKER_MASKS:
+        front, back, ranks, ace, short = code[at + 3], code[at + 4], code[at + 5], code[at + 6], code[at + 7]
+        for lane in range(0, lanes, 8):
+            a = convert(load(rows, _at(front, lane), 8), np.int32)
+            b = convert(load(rows, _at(back, lane), 8), np.int32)
+            store(rows, out + lane, strength_of_masks(a, b, ranks, ace, short))
+        return
+    count = end - at - 8
+    ranks, suits, ace, short, bits = code[end - 5], code[end - 4], code[end - 3], code[end - 2], code[end - 1]
+    for lane in range(lanes):
+        for card in range(count):
+            scratch[len(scratch) - 1 - card] = rows[_at(code[at + 3 + card], lane)]
+        rows[out + lane] = strength_of_cards(scratch, count, ranks, suits, ace, short, bits)
+
+
+@kernel
+def run(code: Ints, tables: Ints, rows: Ints, lanes: int, generator: Ints, scratch: Ints | None) -> None:
+    """Run a program on at least the first `lanes` lanes. With no `scratch`, poker is not compiled in."""
+    step = stride(rows)
+    at = 0
+    while at < len(code) - codes.PADDING:
+        kind, out = code[at], code[at + 2]
+        a, b, c, d, e = code[at + 3], code[at + 4], code[at + 5], code[at + 6], code[at + 7]
+        if kind == codes.DRAW:
+            _draw(rows, generator, out, a, b, c)
+        elif kind == codes.LOOKUP:
+            for lane in range(lanes):
+                # The clamp guards lanes that hold no deal.
+                place = min(np.uint64(rows[(a >> 1) + lane] - d), np.uint64(c))
+                rows[np.uint64(out + lane)] = tables[np.uint64(b) + place]
+        elif kind == codes.QUOTIENT:
+            for lane in range(lanes):
+                rows[out + lane] = np.int64(rows[_at(a, lane)]) // max(np.int64(rows[_at(b, lane)]), 1)
+        elif kind >= codes.POKER_MASKS:
+            if scratch is not None:
+                _poker(code, at, rows, scratch, lanes)
+        elif kind == codes.ADD:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, _read(rows, a, lane) + _read(rows, b, lane))
+        elif kind == codes.SUBTRACT:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, _read(rows, a, lane) - _read(rows, b, lane))
+        elif kind == codes.MULTIPLY_ADD:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, _read(rows, a, lane) + _read(rows, b, lane) * _read(rows, c, lane))
+        elif kind == codes.MINIMUM:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, lesser(_read(rows, a, lane), _read(rows, b, lane)))
+        elif kind == codes.MAXIMUM:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, greater(_read(rows, a, lane), _read(rows, b, lane)))
+        elif kind == codes.LESS:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, (_read(rows, a, lane) < _read(rows, b, lane)) & 1)
+        elif kind == codes.EQUAL:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, (_read(rows, a, lane) == _read(rows, b, lane)) & 1)
+        elif kind == codes.WHERE:
+            for lane in range(0, lanes, step):
+                store(
+                    rows, out + lane, select(_read(rows, a, lane), _read(rows, b, lane), _read(rows, c, lane))
+                )
+        elif kind == codes.SHIFT:
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, _read(rows, a, lane) >> b)
+        elif kind == codes.WITHIN:
+            lo, span = _read(rows, b, 0), _read(rows, c, 0)
+            for lane in range(0, lanes, step):
+                store(rows, out + lane, not_above_unsigned(_read(rows, a, lane) - lo, span) & 1)
+        elif kind == codes.TAKE:
+            for lane in range(0, lanes, step):
+                room = _read(rows, a, lane)
+                for draw in (b, c, d, e):
+                    room = room + (_read(rows, draw, lane) < room)
+                store(rows, out + lane, room)
+        elif kind == codes.SKIP:
+            for lane in range(0, lanes, step):
+                card = _read(rows, a, lane)
+                for draw in (b, c, d, e):
+                    card = card - (_read(rows, draw, lane) <= card)
+                store(rows, out + lane, card)
+        at += code[at + 1]

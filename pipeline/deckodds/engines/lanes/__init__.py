@@ -1,0 +1,1 @@
+"""Straight-line programs that work on many deals or states at once, one in each lane."""

@@ -1,0 +1,143 @@
+"""Finishing a tape: drop what is unused, choose the lane width, and give each value a row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.tape import Instruction, Tape, Value
+
+# Arrays of integers whose width is chosen at run time.
+Ints = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Program:
+    """Input i lies in row i. `outputs` are row numbers, and `constants` are kept after the last row."""
+
+    code: Ints
+    tables: Ints
+    constants: Ints
+    rows: int
+    outputs: Ints
+    cost: float  # roughly, nanoseconds a lane
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.tables.dtype
+
+    def instructions(self) -> Iterator[tuple[int, list[int]]]:
+        """Each instruction's code, and all that follows its length."""
+        code, at = self.code.tolist(), 0
+        while at < len(code) - codes.PADDING:
+            yield code[at], code[at + 2 : at + code[at + 1]]
+            at += code[at + 1]
+
+    def memory(self) -> Ints:
+        """Fresh rows for the machine, aligned for vector loads, with the constants in place."""
+        constants = np.repeat(self.constants, codes.STRIDE_BYTES // self.dtype.itemsize)
+        size = self.rows * codes.BLOCK + len(constants)
+        padded = np.zeros(size + codes.STRIDE_BYTES, self.dtype)
+        start = -padded.ctypes.data % 64 // self.dtype.itemsize
+        padded[start + self.rows * codes.BLOCK : start + size] = constants
+        return padded[start:]
+
+
+def finish(
+    tape: Tape, inputs: Sequence[Value], outputs: Sequence[Value], *, start: int = 0, min_bytes: int = 1
+) -> Program:
+    """The program that computes `outputs`, from instruction `start` on. It never writes over its inputs."""
+    given = set(inputs)
+    needed = needed_for(outputs, tape.instructions[start:])
+    copies = {
+        value: Value(value.lo, value.hi) for value in outputs if value.lo == value.hi and value not in given
+    }
+    needed += [Instruction(codes.ADD, (copy,), (value, tape.zero), ()) for value, copy in copies.items()]
+    outputs = [copies.get(value, value) for value in outputs]
+    width = max(min_bytes, _bytes_needed(needed, outputs))
+    row_of = _allocate(needed, inputs, outputs)
+    rows = max(row_of.values(), default=-1) + 1
+    constants: dict[int, int] = {}
+
+    def operand(value: Value) -> int:
+        if value in row_of:
+            return 2 * row_of[value] * codes.BLOCK + 1
+        number = constants.setdefault(value.lo, len(constants))
+        return 2 * (rows * codes.BLOCK + number * codes.STRIDE_BYTES // width)
+
+    code: list[int] = []
+    for kind, results, operands, numbers in needed:
+        code += (kind, 2 + len(results) + len(operands) + len(numbers))
+        code += [row_of[result] * codes.BLOCK for result in results]
+        code += map(operand, operands)
+        code += numbers
+    return Program(
+        code=np.array(code + [0] * codes.PADDING, np.int64),
+        tables=_wrapped(tape.tables, width),
+        constants=_wrapped(list(constants), width),
+        rows=rows,
+        outputs=np.array([row_of[value] for value in outputs], np.int64),
+        cost=sum([_cost(instruction, width) for instruction in needed]),
+    )
+
+
+def needed_for(outputs: Sequence[Value], instructions: Sequence[Instruction]) -> list[Instruction]:
+    live = set(outputs)
+    kept = []
+    for instruction in reversed(instructions):
+        if not live.isdisjoint(instruction.outputs):
+            kept.append(instruction)
+            live.update(instruction.operands)
+    return kept[::-1]
+
+
+def _bytes_needed(instructions: list[Instruction], outputs: Sequence[Value]) -> int:
+    compared = set(outputs)
+    for instruction in instructions:
+        if instruction.code > codes.MULTIPLY_ADD:
+            compared.update(
+                instruction.operands[:1] if instruction.code == codes.WITHIN else instruction.operands
+            )
+    largest = max([max(value.hi, ~value.lo) for value in compared], default=0)
+    return next((width for width in (1, 2, 4) if largest < 1 << 8 * width - 1), 8)
+
+
+def _allocate(
+    instructions: list[Instruction], inputs: Sequence[Value], outputs: Sequence[Value]
+) -> dict[Value, int]:
+    """Reuse the row freed last, which is the likeliest to be in the cache."""
+    last_use = {value: at for at, instruction in enumerate(instructions) for value in instruction.operands}
+    last_use.update(dict.fromkeys([*inputs, *outputs], len(instructions)))
+    row_of = {value: row for row, value in enumerate(inputs)}
+    rows = len(inputs)
+    free: list[int] = []
+    for at, instruction in enumerate(instructions):
+        for value in instruction.operands:
+            if last_use[value] == at and value in row_of:
+                free.append(row_of[value])
+                last_use[value] = -1
+        for value in instruction.outputs:
+            row_of[value] = free.pop() if free else rows
+            rows = max(rows, row_of[value] + 1)
+        free += [row_of[value] for value in instruction.outputs if value not in last_use]
+    return row_of
+
+
+def _wrapped(numbers: list[int], width: int) -> Ints:
+    return np.array([number & (1 << 8 * width) - 1 for number in numbers], f"u{width}").view(f"i{width}")
+
+
+_NANOSECONDS = {
+    codes.LOOKUP: 0.4,
+    codes.QUOTIENT: 2.5,
+    codes.DRAW: 0.12,
+    codes.POKER_MASKS: 2.0,
+    codes.POKER_CARDS: 100.0,
+}
+
+
+def _cost(instruction: Instruction, width: int) -> float:
+    return _NANOSECONDS.get(instruction.code, 0.007 * width * len(instruction.operands))

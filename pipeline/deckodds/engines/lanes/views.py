@@ -1,0 +1,103 @@
+"""What to count in each lane, and the arrays that the counts go into."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.program import Ints, Program
+from deckodds.engines.lanes.tape import Value
+
+# Neighbouring lanes add into different copies of a cell, so that no addition waits for the last.
+COPIES = 4
+MOST_DENSE_CELLS = 1 << 16
+MOST_OUTCOMES = 1_000_000
+
+# How many deals give each tuple of values.
+Counts = dict[tuple[int, ...], int]
+# The views, the dense counts, room for 32 cells, and a hash table (rows, index, rows in use) for the rest.
+Counters = tuple[Ints, Ints, Ints, Ints, Ints, Ints]
+
+
+class TooManyOutcomesError(Exception):
+    """A question has more than MOST_OUTCOMES different values."""
+
+
+class View(NamedTuple):
+    """Count the tuples of `values` in the lanes where `when` holds."""
+
+    when: Value
+    values: Sequence[Value]
+
+
+def outputs_of(views: Sequence[View]) -> list[Value]:
+    return [value for view in views for value in (view.when, *view.values)]
+
+
+class Tally:
+    """The views of a program whose first outputs are `outputs_of(views)`."""
+
+    def __init__(self, views: Sequence[View], program: Program) -> None:
+        self._ranges = [[(value.lo, value.hi - value.lo + 1) for value in view.values] for view in views]
+        self._widest = max(map(len, self._ranges), default=0)
+        self._views = np.zeros((len(views), 3 + 3 * self._widest), np.int64)
+        self._cells = 0
+        rows = iter(program.outputs.tolist())
+        for layout, ranges in zip(self._views, self._ranges, strict=True):
+            cells = prod(size for _, size in ranges)
+            is_dense = cells <= MOST_DENSE_CELLS
+            layout[:3] = next(rows), len(ranges), self._cells if is_dense else -1
+            self._cells += COPIES * cells if is_dense else 0
+            for number, (lo, _) in enumerate(ranges):
+                step = prod(size for _, size in ranges[number + 1 :]) if is_dense else 0
+                layout[3 + 3 * number : 6 + 3 * number] = next(rows), lo, step
+        self.sparse = int((self._views[:, 2] < 0).sum())
+        self.cost = sum(1.5 if ranges else 0.03 for ranges in self._ranges) + 20 * self.sparse
+
+    def counters(self, lanes: float) -> Counters:
+        """Empty counts, for at most this many lanes."""
+        capacity = self.sparse * int(min(lanes, MOST_OUTCOMES)) + 1
+        return (
+            self._views,
+            np.zeros(self._cells, np.int64),
+            np.arange(64, dtype=np.int32) % COPIES,
+            np.zeros((capacity + 1, self._widest + 2), np.int64),
+            np.zeros(2 << capacity.bit_length(), np.int32),
+            np.zeros(1, np.int64),
+        )
+
+    def read(self, counters: Counters) -> list[Counts]:
+        _, dense, _, table, _, used = counters
+        if used[0] == len(table) - 1:
+            raise TooManyOutcomesError
+        found: list[Counts] = []
+        for start, ranges in zip(self._views[:, 2].tolist(), self._ranges, strict=True):
+            found.append(_read_dense(dense[start:], ranges) if start >= 0 else {})
+        for view, *values, count in table[: used[0]].tolist():
+            found[view][tuple(values[: len(self._ranges[view])])] = count
+        return found
+
+
+def _read_dense(dense: Ints, ranges: list[tuple[int, int]]) -> Counts:
+    counts: Counts = {}
+    copies = np.flatnonzero(dense[: COPIES * prod(size for _, size in ranges)])
+    for copy, count in zip(copies.tolist(), dense[copies].tolist(), strict=True):
+        cell, values = copy // COPIES, []
+        for lo, size in reversed(ranges):
+            cell, place = divmod(cell, size)
+            values.append(lo + place)
+        key = tuple(reversed(values))
+        counts[key] = counts.get(key, 0) + count
+    return counts
+
+
+def poker_scratch(*programs: Program) -> Ints | None:
+    """Room for the general poker evaluator; None if no program ranks a hand, so that none is compiled."""
+    sizes = []
+    for program in programs:
+        for kind, rest in program.instructions():
+            if kind >= codes.POKER_MASKS:
+                sizes.append(len(rest) + (rest[-5] + 1) * (rest[-4] + 1) if kind == codes.POKER_CARDS else 1)
+    return np.zeros(max(sizes), np.int32) if sizes else None

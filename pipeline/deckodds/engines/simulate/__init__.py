@@ -1,0 +1,1 @@
+"""Estimates from random deals, a block of lanes at a time."""

@@ -1,0 +1,194 @@
+"""Uniform deals that meet a condition, however rare.
+
+A fold of the condition is run again with its transitions kept. Going backwards gives each state's
+chance of meeting the condition; going forwards, each transition is taken in proportion to the chance
+that lies behind it. Those chances are floats, so deals are uniform to about 1 part in 10^12.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from deckodds.cards.deal import Deal
+from deckodds.circuit.bitsets import bitset, members
+from deckodds.circuit.problem import Problem
+from deckodds.engines.fold.frontier import Edges, advance, rooms_of, settle
+from deckodds.engines.fold.route import Route, Study, routes
+from deckodds.engines.fold.solve import Fold, race
+from deckodds.engines.fold.step import Step
+from deckodds.engines.lanes.program import Ints
+
+# The work allowed to find a route, and the transitions that may be kept (about 40 bytes each at the peak).
+BUDGET = 1.5e9
+MOST_EDGES = 20_000_000
+MOST_BYTES = 2e8
+
+
+class _Layer(NamedTuple):
+    """A step with its edges in order of source; by new state, whether it is decided, and its log weight."""
+
+    step: Step
+    edges: Edges
+    decided: Ints
+    ending: Ints
+
+
+@dataclass(frozen=True)
+class Walk:
+    deal: Deal
+    graph: tuple[Ints, Ints, Ints, Ints, Ints, Ints]
+    groups: tuple[Ints, Ints, Ints, Ints, Ints]
+
+    def deals(self, generator: Ints, count: int, batch: int) -> Iterator[Ints]:
+        """Batches of deals, as the kind of card at each position."""
+        from deckodds.engines.kernels.walk import walk
+
+        cards, class_bounds, positions, pile_bounds, shuffles = self.groups
+        groups = cards.copy(), class_bounds, positions.copy(), pile_bounds, shuffles
+        scratch = class_bounds[:-1].copy(), pile_bounds[:-1].copy(), cards.copy()
+        for start in range(0, count, batch):
+            deals = np.empty((min(batch, count - start), len(positions)), np.int32)
+            walk(self.graph, groups, self.deal.replace, scratch, generator, deals)
+            yield deals
+
+
+def free_walk(deal: Deal) -> Walk:
+    """Deals with no condition."""
+    one, none = np.array([0, 1], np.int64), np.zeros(2, np.int64)
+    graph = one, np.ones(1), np.full(1, -1, np.int32), np.zeros(1, np.int32), none, np.zeros((0, 3), np.int64)
+    return Walk(deal, graph, _groups(deal, [bitset(range(len(deal.stock)))], [])[0])
+
+
+def count_condition(problem: Problem) -> Fold | None:
+    """The finished fold of a condition, or None if it is too large to walk."""
+    return (
+        None if problem.has_hands else race(routes(Study(problem, merge_symmetric=False)), BUDGET, MOST_BYTES)
+    )
+
+
+def walk_along(route: Route) -> Walk | None:
+    """The walk for a route whose condition can hold; None if it has too many transitions."""
+    layers = _layers(route)
+    if layers is None:
+        return None
+    deal, class_cards, pile_positions = route.problem.origin
+    order = (
+        [line.thing for line in route.lines if not line.shuffle]
+        if route.by_class
+        else range(len(class_cards))
+    )
+    groups, pile_places = _groups(deal, [class_cards[number] for number in order], pile_positions)
+    class_places = np.argsort(order)
+    cells = [_cells(route, layer.step, class_places, pile_places) for layer in layers]
+    first_cell = np.cumsum(np.concatenate([[0], *[sizes for sizes, _ in cells]]))
+    return Walk(
+        deal, (*_paths(route, layers), first_cell, np.concatenate([found for _, found in cells])), groups
+    )
+
+
+def _layers(route: Route) -> list[_Layer] | None:
+    fold, frontier = Fold.start(route)
+    layers, kept = [], 0
+    while fold.states:
+        step = fold.next_step()
+        chunks: list[Edges] = []
+        frontier = advance(step, frontier, fold.residues, most_bytes=MOST_BYTES, edges=chunks)
+        sources, options, targets = (
+            np.concatenate(part).astype(np.int32) for part in zip(*chunks, strict=True)
+        )
+        kept += len(sources)
+        if kept > MOST_EDGES:
+            return None
+        order = np.argsort(sources, kind="stable")
+        decided = step.decided.read(frontier.rows).astype(bool)
+        ending = np.zeros(len(frontier))
+        if (weighted := decided | step.closes).any():
+            ending[weighted] = step.ending.logarithms(rooms_of(step, frontier.only(weighted)))
+        layers.append(_Layer(step, Edges(sources[order], options[order], targets[order]), decided, ending))
+        frontier, found = settle(step, frontier, fold.residues)
+        fold.record(step, frontier.summary(), [found])
+    return layers
+
+
+def _paths(route: Route, layers: list[_Layer]) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each state's first edge; then each edge's threshold, target and option, all numbered through the walk."""
+    states = [1, *[int((~layer.decided).sum()) for layer in layers]]
+    first_state = list(accumulate(states, initial=0))
+    first_option = list(accumulate((len(layer.step.options) for layer in layers), initial=0))
+    ahead = np.zeros(0)
+    pieces = []
+    for number in reversed(range(len(layers))):
+        step, edges, decided, ending = layers.pop()
+        ending[~decided] += ahead
+        shut = 0 if route.has_sizes else step.move.end.line
+        renumbered = np.where(decided, -1 - shut, np.cumsum(~decided) - 1 + first_state[number + 1])
+        alive = np.isfinite(ending)[edges.targets]
+        sources, options, targets = (part[alive] for part in edges)
+        logarithms = step.chance.logarithms(step.options)[options] + ending[targets]
+        sizes = np.bincount(sources, minlength=states[number])
+        ahead, thresholds = _shares(logarithms, sizes)
+        pieces.append(
+            (sizes, thresholds, renumbered[targets].astype(np.int32), options + first_option[number])
+        )
+    sizes, thresholds, targets, options = (
+        np.concatenate(part) for part in zip(*reversed(pieces), strict=True)
+    )
+    return np.cumsum(np.concatenate([[0], sizes])), thresholds, targets, options
+
+
+def _shares(logarithms: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """For runs of these sizes: the logarithm of each run's total, and each item's running share of it."""
+    totals = np.full(len(sizes), -np.inf)
+    running = np.empty(len(logarithms))
+    starts = np.cumsum(sizes) - sizes
+    for size in np.unique(sizes[sizes > 0]).tolist():
+        runs = np.flatnonzero(sizes == size)
+        items = starts[runs, None] + np.arange(size)
+        largest = logarithms[items].max(axis=1, keepdims=True)
+        sums = np.exp(logarithms[items] - largest).cumsum(axis=1)
+        totals[runs] = largest[:, 0] + np.log(sums[:, -1])
+        running[items] = sums / sums[:, -1:]
+    return totals, running
+
+
+def _groups(
+    deal: Deal, classes: Sequence[int], piles: Sequence[int]
+) -> tuple[tuple[Ints, Ints, Ints, Ints, Ints], list[int]]:
+    """The cards by shuffle and class, and the positions by pile; and where each of `piles` went."""
+    cards = [[card for card in members(kinds) for _ in range(deal.stock[card])] for kinds in classes]
+    cards *= len(deal.shuffles)
+    positions: list[int] = []
+    shuffles = [(0, 0)]
+    for number, shuffle in enumerate(map(bitset, deal.shuffles), 1):
+        positions += [pile for pile in piles if pile & shuffle]
+        positions += [unwatched] if (unwatched := shuffle & ~sum(piles)) else []
+        shuffles.append((number * len(classes), len(positions)))
+    arrays = (
+        np.array([card for group in cards for card in group], np.int64),
+        np.cumsum([0, *map(len, cards)]),
+        np.array([position for pile in positions for position in members(pile)], np.int64),
+        np.cumsum([0, *[pile.bit_count() for pile in positions]]),
+        np.array(shuffles, np.int64),
+    )
+    return arrays, [positions.index(pile) for pile in piles]
+
+
+def _cells(route: Route, step: Step, class_places: Ints, pile_places: list[int]) -> tuple[Ints, Ints]:
+    """How many cells each option fills, and for each of those its group of cards, its pile and its count.
+
+    Where a step closes a shuffle, the forced line is left to the free dealing at the path's end.
+    """
+    deal, _, pile_positions = route.problem.origin
+    columns = []
+    for number, _ in step.move.parcels:
+        line = route.lines[number]
+        for counter in route.counters(line.shuffle):
+            card_class, pile = (line.thing, counter) if route.by_class else (counter, line.thing)
+            shuffle = next(n for n, span in enumerate(deal.shuffles) if pile_positions[pile] & bitset(span))
+            columns.append((shuffle * len(class_places) + class_places[card_class], pile_places[pile]))
+    options, used = np.nonzero(step.options)
+    cells = np.column_stack([np.array(columns, np.int64).reshape(-1, 2)[used], step.options[options, used]])
+    return np.bincount(options, minlength=len(step.options)), cells

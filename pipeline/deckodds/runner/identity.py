@@ -1,0 +1,76 @@
+"""Names for pieces of work, made from all that decides them and nothing else."""
+
+import hashlib
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from deckodds.cards.deck import Deck
+from deckodds.errors import Source
+from deckodds.spec.job import Job, Point, Question
+from deckodds.version import STREAM_VERSION, VERSION
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(errors="backslashreplace"), digest_size=16).hexdigest()
+
+
+def work_key(*parts: object) -> str:
+    """A new release may correct a result, so it trusts no older work."""
+    return digest(VERSION, STREAM_VERSION, *parts)
+
+
+class Identities:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        # By id, since hashing a deck is slow; the deck is held so that its id is not used again.
+        self._decks: dict[int, tuple[Deck, str, str]] = {}
+
+    def exact(self, point: Point, question: Question) -> str:
+        return work_key("exact", self._setting(point), _asked(question))
+
+    def simulation(self, point: Point, questions: Sequence[Question]) -> str:
+        return work_key("simulation", self._setting(point), self._job.seed, [_asked(q) for q in questions])
+
+    def entropy(self, point: Point) -> int:
+        """What a point's random deals come from. Labels, tags and other points have no part in it."""
+        _, cards, _ = self._deck(self._job.deal(point).deck)
+        return int(digest(STREAM_VERSION, self._job.seed, cards, _parameters(point)), 16)
+
+    def _setting(self, point: Point) -> tuple[object, ...]:
+        deal = self._job.deal(point)
+        piles = [(pile.name, pile.size, pile.known, pile.index, pile.shuffle) for pile in deal.piles]
+        return self._program, self._deck(deal.deck)[2], piles, deal.lists, deal.replace, _parameters(point)
+
+    @cached_property
+    def _program(self) -> str:
+        program = self._job.program
+        definitions = sorted((d.name, d.parameters or (), d.body.text) for d in program.definitions.values())
+        scores = sorted(
+            (s.name, [(e.text, str(points)) for e, points in s.entries]) for s in program.scores.values()
+        )
+        return digest(definitions, scores, _text(program.given))
+
+    def _deck(self, deck: Deck) -> tuple[Deck, str, str]:
+        if id(deck) not in self._decks:
+            cards = digest([(card.name, n) for card, n in zip(deck.cards, deck.copies, strict=True) if n])
+            described = [(card.name, card.rank, card.suit, sorted(card.tags)) for card in deck.cards]
+            whole = digest(described, deck.copies, deck.ranks, deck.suits, deck.flush_beats_full_house)
+            self._decks[id(deck)] = deck, cards, whole
+        return self._decks[id(deck)]
+
+
+def _parameters(point: Point) -> list[tuple[str, str]]:
+    # A whole number is the same value whether or not others in its sweep have decimals.
+    values = point.parameters.items()
+    return sorted(
+        [(name, str(value) if isinstance(value, Fraction) else repr(value)) for name, value in values]
+    )
+
+
+def _asked(question: Question) -> tuple[str, str, str | None]:
+    return question.kind, question.expr.text, _text(question.given)
+
+
+def _text(source: Source | None) -> str | None:
+    return source.text if source else None

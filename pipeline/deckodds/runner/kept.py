@@ -1,0 +1,134 @@
+"""Finished work on the client's disk, so that none is done twice.
+
+Each run appends to a log of its own, so two runs never write to one file. Each line carries a checksum:
+a line cut short by a crash, or damaged later, is passed over and its work is done again.
+"""
+
+import json
+import logging
+import os
+import tempfile
+import time
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from deckodds.errors import InputError, Place, RunError
+from deckodds.runner.identity import digest
+from deckodds.runner.records import Record
+from deckodds.spec.job import Job
+
+# Nothing is written in a run's first moments, so that a job which proves wrong leaves no trace.
+QUIET_SECONDS = 1.0
+SYNC_SECONDS = 5.0
+
+
+class Kept:
+    """With no folder it keeps nothing. With `fresh` it reads nothing, and still keeps what is new."""
+
+    def __init__(self, folder: Path | None, *, fresh: bool = False) -> None:
+        self.folder = folder
+        self.fresh = fresh
+        self._old: dict[bytes, bytes] = {}
+        self._unwritten: list[bytes] = []
+        self._log: BinaryIO | None = None
+        self._began = self._synced = time.monotonic()
+        if folder and not fresh:
+            self._read(folder)
+
+    def _read(self, folder: Path) -> None:
+        damaged = 0
+        for path in sorted(folder.glob("*.log")):
+            try:
+                lines = path.read_bytes().split(b"\n")
+            except OSError:
+                lines = [b"unreadable", b""]
+            # What follows the last line end is a record still being written, or one that a crash cut short.
+            for line in lines[:-1]:
+                key, _, record = line[9:].partition(b" ")
+                if line[:8] == b"%08x" % zlib.crc32(line[9:]):
+                    self._old[key] = record
+                else:
+                    damaged += 1
+        if damaged:
+            logging.getLogger("deckodds").info(
+                f"Some kept work in {folder} is damaged; what is needed is done again."
+            )
+
+    @property
+    def has_any(self) -> bool:
+        return bool(self._old)
+
+    def get(self, key: str) -> Record | None:
+        record = self._old.get(key.encode())
+        return None if record is None else json.loads(record)
+
+    def put(self, key: str, record: Record) -> None:
+        if self.folder:
+            line = f"{key} {json.dumps(record, separators=(',', ':'))}".encode()
+            self._unwritten.append(b"%08x %s\n" % (zlib.crc32(line), line))
+
+    def save(self) -> None:
+        """Write what has been put, unless the run has only just begun."""
+        if time.monotonic() - self._began > QUIET_SECONDS:
+            self._write()
+
+    def _write(self) -> None:
+        if not self.folder or not self._unwritten:
+            return
+        lines, self._unwritten = self._unwritten, []
+        with writing_to(self.folder):
+            # Named by time, so that a forced run's records are read after those they replace.
+            self._log = self._log or (self.folder / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.log").open("ab")
+            self._log.writelines(lines)
+            self._log.flush()
+            if time.monotonic() - self._synced > SYNC_SECONDS:
+                os.fsync(self._log.fileno())
+                self._synced = time.monotonic()
+
+    def close(self, *, input_was_wrong: bool) -> None:
+        try:
+            self.save() if input_was_wrong else self._write()
+        finally:
+            if self._log:
+                with suppress(OSError):
+                    self._log.close()
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise RunError(
+            f"cannot keep work in {folder}: {error.strerror}. Earlier results are untouched"
+        ) from error
+
+
+@contextmanager
+def kept_work(job: Job, out: Path | None, *, fresh: bool) -> Iterator[Kept]:
+    # Jobs with the same deal may share work; a run need not read the logs of any others.
+    kept = Kept(out / ".work" / digest(job.deal_text)[:12] if out else None, fresh=fresh)
+    input_was_wrong = False
+    try:
+        yield kept
+    except InputError:
+        input_was_wrong = True
+        raise
+    finally:
+        kept.close(input_was_wrong=input_was_wrong)
+
+
+def check_writable(folder: Path) -> None:
+    """Find out before computing, and without leaving anything there, whether a folder can be written."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    try:
+        with tempfile.TemporaryFile(dir=existing):
+            pass
+    except OSError as error:
+        message = f"cannot write here ({error.strerror}); choose another folder with --out"
+        raise InputError(Place(str(existing)), message) from error

@@ -1,0 +1,42 @@
+"""Lowering a job at one of its points."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from deckodds.engines.lanes.views import MOST_OUTCOMES, TooManyOutcomesError
+from deckodds.errors import InputError
+from deckodds.language.lower import Lowering
+from deckodds.spec.job import Job, Point
+
+
+def lowering_at(job: Job, point: Point) -> Lowering:
+    return Lowering(job.program, job.deal(point), point.parameters)
+
+
+def describe(job: Job, point: Point) -> str:
+    """The point in words; nothing for a job that has only one."""
+    parts = [f"deck {point.deck}"] if len(job.deck_labels) > 1 else []
+    for name, value in point.parameters.items():
+        parts.append(f"{name} = {str(value).lower() if isinstance(value, bool) else value}")
+    return ", ".join(parts)
+
+
+@contextmanager
+def at_point(job: Job, point: Point) -> Iterator[None]:
+    """Make a refusal say at which point it arose."""
+    try:
+        try:
+            yield
+        except TooManyOutcomesError:
+            message = f"a question takes more than {MOST_OUTCOMES:,} different values; group them, as with //"
+            raise InputError(job.place, message) from None
+    except InputError as error:
+        where = describe(job, point)
+        raise InputError(error.place, f"{error.message} (at {where})" if where else error.message) from None
+
+
+def check_questions(job: Job, point: Point) -> None:
+    with at_point(job, point):
+        lowering = lowering_at(job, point)
+        for question in job.questions:
+            lowering.question(question.kind, question.expr, question.given)

@@ -1,0 +1,115 @@
+"""Where tasks run: on Dask, or in this thread while the job is too small to repay starting a cluster."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from deckodds.errors import RunError
+from deckodds.settings import Settings
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+    from deckodds.runner.cluster import Cluster
+
+Label = TypeVar("Label")
+
+# With this many tasks failed, the fault is not in one point.
+MOST_FAILURES = 8
+# About what it takes to load Dask and start it.
+INLINE_SECONDS = 1.0
+# A task should be long enough for one client to feed every thread, and short enough to lose.
+SHORTEST_TASK, LONGEST_TASK, SECONDS_PER_THREAD = 0.7, 10.0, 0.008
+
+
+class Task(NamedTuple, Generic[Label]):
+    """`label` stays on the client, and comes back beside the result."""
+
+    label: Label
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+
+class Pool(ExitStack):
+    def __init__(self, settings: Settings, client: "Client | None" = None) -> None:
+        super().__init__()
+        self.settings = settings
+        self._client = client
+        self._cluster: Cluster | None = None
+        self._inline_left = 0.0 if client or settings.scheduler else INLINE_SECONDS
+
+    @property
+    def cluster(self) -> "Cluster":
+        if self._cluster is None:
+            from dask.system import CPU_COUNT
+
+            from deckodds.runner.cluster import Cluster, connected
+
+            client = self._client or self.enter_context(
+                connected(self.settings, self.settings.workers or CPU_COUNT)
+            )
+            self._cluster, self._inline_left = Cluster(client, self.settings), 0
+        return self._cluster
+
+    @property
+    def is_inline(self) -> bool:
+        return self._inline_left > 0
+
+    @property
+    def task_seconds(self) -> float:
+        threads = self._cluster.threads if self._cluster else 1
+        return min(max(SHORTEST_TASK, threads * SECONDS_PER_THREAD), LONGEST_TASK)
+
+    def expect(self, seconds: float) -> None:
+        """Say how much work is coming, so that long work goes to Dask from its first task."""
+        if seconds > 3 * INLINE_SECONDS:
+            self._inline_left = 0
+
+    def completed(self, tasks: Iterable[Task[Label]]) -> Iterator[tuple[Label, Any]]:
+        """Run tasks, taking each from `tasks` only when there is room for it, and give results as they come.
+
+        A task that kills its worker or meets a bug does not stop the others: its error is raised last.
+        """
+        waiting = iter(tasks)
+        for task in waiting:
+            if not self.is_inline:
+                yield from self._on_dask(chain([task], waiting))
+                return
+            began = time.monotonic()
+            result = task.function(*task.args)
+            self._inline_left -= time.monotonic() - began
+            yield task.label, result
+
+    def _on_dask(self, waiting: Iterator[Task[Label]]) -> Iterator[tuple[Label, Any]]:
+        from distributed import as_completed
+
+        from deckodds.runner.cluster import TaskError
+
+        cluster = self.cluster
+        running: dict[Future, Label] = {}
+        finished = as_completed(loop=cluster.loop)
+        failures: list[RunError] = []
+        try:
+            while True:
+                for task in islice(waiting, max(2 * cluster.threads + 1 - len(running), 0)):
+                    future = cluster.submit(task.function, *task.args)
+                    running[future] = task.label
+                    finished.add(future)
+                if not running or len(failures) >= MOST_FAILURES:
+                    break
+                batch = cluster.wait(finished.next_batch)
+                succeeded = [future for future in batch if future.status == "finished"]
+                for group in [succeeded, *[[future] for future in batch if future not in succeeded]]:
+                    try:
+                        yield from zip(
+                            [running.pop(future) for future in group], cluster.gather(group), strict=True
+                        )
+                    except TaskError as error:
+                        failures.append(error)
+        finally:
+            for future in running:
+                future.release()
+        if failures:
+            raise failures[0]

@@ -1,0 +1,50 @@
+"""What depends on the machine and not on the job. Each is also a DECKODDS_* variable or a line in .env."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import ByteSize, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from deckodds.errors import InputError, Place
+
+
+def _user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "deckodds"  # noqa: PTH111
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DECKODDS_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    out: Path = Path("results")
+    workers: PositiveInt | None = None
+    scheduler: str | None = None
+    connect_timeout: PositiveFloat = 10
+    worker_timeout: PositiveFloat = 60
+    exact_hours: PositiveFloat = 200
+    fold_memory: ByteSize | None = None
+    tls_ca_file: Path | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    kernel_cache: Path = Field(default_factory=_user_cache)
+
+
+def read_settings(**flags: Any) -> Settings:
+    """Flags that are not None come before the environment, and that before `.env`."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        place = Place(f"--{name}" if name in given else f"DECKODDS_{name.upper()}")
+        raise InputError(place, f"{fault['input']!r} will not do: {fault['msg'].lower()}") from None
+    except (OSError, UnicodeError) as error:
+        raise InputError(Place(".env"), f"cannot be read ({error}); save it as UTF-8") from None
