@@ -7,7 +7,7 @@ from math import gcd, lcm
 from deckodds.circuit.build import Circuit
 from deckodds.circuit.node import Node, Op
 from deckodds.language.values import Constant, Number, Ratio, plain
-from deckodds.language.work import LimitError, Work
+from deckodds.language.work import FatalError, Work
 
 # Python prints no more than about this, and the ways to choose from 10,000 cards still fit.
 MOST_DIGITS = 4000
@@ -20,8 +20,10 @@ def bits_in(number: Constant) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
-def too_long(work: Work) -> LimitError:
-    return LimitError(work.place, f"a number here passes the limit of {MOST_DIGITS:,} digits; use smaller ones")
+def too_long(work: Work) -> FatalError:
+    return FatalError(
+        work.place, f"a number here passes the limit of {MOST_DIGITS:,} digits; use smaller ones"
+    )
 
 
 def checked(work: Work, number: Constant) -> Constant:
@@ -52,7 +54,9 @@ def as_node(circuit: Circuit, whole: int | Node) -> Node:
 
 
 def split(number: Number) -> tuple[int | Node, int | Node]:
-    return (number.top, number.bottom) if isinstance(number, Ratio) else (number.numerator, number.denominator)
+    return (
+        (number.top, number.bottom) if isinstance(number, Ratio) else (number.numerator, number.denominator)
+    )
 
 
 def over_one_bottom(circuit: Circuit, numbers: Sequence[Number]) -> tuple[list[Node], int] | None:
@@ -106,7 +110,9 @@ def multiply(work: Work, a: Number, b: Number) -> Number:
         return checked(work, a * b)
     circuit = work.circuit
     (a_top, a_bottom), (b_top, b_bottom) = split(a), split(b)
-    return ratio(circuit, as_node(circuit, _times(circuit, a_top, b_top)), _times(circuit, a_bottom, b_bottom))
+    return ratio(
+        circuit, as_node(circuit, _times(circuit, a_top, b_top)), _times(circuit, a_bottom, b_bottom)
+    )
 
 
 def divide(work: Work, a: Number, b: Number) -> Number:
@@ -148,7 +154,7 @@ def _span(node: Node) -> int:
 def absolute(circuit: Circuit, number: Number) -> Number:
     if isinstance(number, Ratio):
         return ratio(circuit, _magnitude(circuit, number.top), number.bottom)
-    return abs(number)
+    return -number if number < 0 else number
 
 
 def _magnitude(circuit: Circuit, node: Node) -> Node:

@@ -13,7 +13,12 @@ def call(work: Work, function: Value, arguments: Sequence[Value], named: Mapping
     if not (isinstance(function, Function) and function.is_the_jobs) and Choice in map(type, operands):
 
         def with_options(function: Value, *given: Value) -> Value:
-            return call(work, function, given[: len(arguments)], dict(zip(named, given[len(arguments) :], strict=True)))
+            return call(
+                work,
+                function,
+                given[: len(arguments)],
+                dict(zip(named, given[len(arguments) :], strict=True)),
+            )
 
         return spread(work, with_options, *operands)
     if not isinstance(function, Function):
@@ -22,7 +27,9 @@ def call(work: Work, function: Value, arguments: Sequence[Value], named: Mapping
         return _applied(work, function, arguments, named)
     # The types keep True apart from 1.
     key = (operands, tuple(named), tuple(map(type, operands)))
-    return work.remember(key, lambda: _applied(work, function, arguments, named), expands=function.is_the_jobs)
+    return work.remember(
+        key, lambda: _applied(work, function, arguments, named), expands=function.is_the_jobs
+    )
 
 
 def _applied(work: Work, function: Function, arguments: Sequence[Value], named: Mapping[str, Value]) -> Value:
@@ -35,5 +42,7 @@ def _applied(work: Work, function: Function, arguments: Sequence[Value], named: 
         try:
             signature(function.apply).bind(work, *arguments, **named)
         except TypeError as error:
-            raise work.error(f"wrong arguments for `{function.name}`: {error}; write `{function.usage}`") from None
+            raise work.error(
+                f"wrong arguments for `{function.name}`: {error}; write `{function.usage}`"
+            ) from None
         raise

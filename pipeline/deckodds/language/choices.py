@@ -22,7 +22,7 @@ from deckodds.language.values import (
     kind_of,
     truth,
 )
-from deckodds.language.work import LimitError, NoValueError, Work
+from deckodds.language.work import FatalError, NoValueError, Work
 
 # Makes one node from a node for each case. Cases that are left out may come out as anything.
 Blend = Callable[[dict[int, Node]], Node]
@@ -91,7 +91,7 @@ def _likeness(value: Value) -> Hashable:
         return value.rules
     if isinstance(value, Items) and value.guards is None:
         return value.is_tuple, len(value.values)
-    return type(value), value
+    return type(value).__name__, value
 
 
 def _merged_alike(work: Work, blend: Blend, values: dict[int, Value]) -> Value:
@@ -114,7 +114,9 @@ def _merged_alike(work: Work, blend: Blend, values: dict[int, Value]) -> Value:
 def _merged_numbers(circuit: Circuit, blend: Blend, numbers: dict[int, Number]) -> Number:
     if shared := over_one_bottom(circuit, list(numbers.values())):
         return ratio(circuit, blend(dict(zip(numbers, shared[0], strict=True))), shared[1])
-    top, bottom = [blend({c: as_node(circuit, split(n)[half]) for c, n in numbers.items()}) for half in (0, 1)]
+    top, bottom = [
+        blend({c: as_node(circuit, split(n)[half]) for c, n in numbers.items()}) for half in (0, 1)
+    ]
     return ratio(circuit, top, bottom)
 
 
@@ -151,7 +153,7 @@ def _each_option(work: Work, choice: Choice, apply: Callable[[Value], Value]) ->
         since = len(work.faults)
         try:
             results[case] = apply(choice.options[case])
-        except LimitError:
+        except FatalError:
             raise
         except InputError as error:
             refusals.append(error)
@@ -185,7 +187,9 @@ def condition(work: Work, value: Value) -> Node:
     if isinstance(value, bool):
         return work.circuit.true if value else work.circuit.false
     if isinstance(value, Choice):
-        return condition(work, cast(Truth, spread(work, lambda option: truth(condition(work, option)), value)))
+        return condition(
+            work, cast(Truth, spread(work, lambda option: truth(condition(work, option)), value))
+        )
     kind = kind_of(value)
     advice = _FOR_A_CONDITION.get(kind, "write a comparison, such as `count(hand & aces) >= 2`")
     raise work.error(f"a condition is needed here, not {kind}; {advice}")

@@ -66,7 +66,9 @@ def _same(a: Value, b: Value) -> bool | None:
     for text, other in (a, b), (b, a):
         # A value that is sometimes a number and sometimes a word, like a total or "bust", may be either here.
         if isinstance(text, str) and isinstance(other, NUMERIC):
-            return None if folded(text).lstrip("-").isdecimal() or folded(text) in ("true", "false") else False
+            return (
+                None if folded(text).lstrip("-").isdecimal() or folded(text) in ("true", "false") else False
+            )
     return None
 
 
@@ -90,7 +92,9 @@ def _compare_lists(work: Work, relation: Relation, a: Value, b: Value) -> Node:
         return when_all_tie
     work.spend(4 * min(len(left), len(right)))
     pairs = zip(left, right, strict=False)
-    differing = work.until((circuit.negate(compare(work, EQUAL, x, y)), at) for at, (x, y) in enumerate(pairs))
+    differing = work.until(
+        (circuit.negate(compare(work, EQUAL, x, y)), at) for at, (x, y) in enumerate(pairs)
+    )
     if relation == EQUAL:
         return circuit.negate(circuit.any([differs for differs, _ in differing]))
     result, strictly = when_all_tie, LESS if relation[0] < 0 else GREATER
@@ -123,7 +127,9 @@ def category(work: Work, hand: Hand) -> Node:
 def _category_place(work: Work, hand: Hand, text: str) -> int:
     names = hand.rules.categories
     if folded(text) not in names:
-        raise work.error(f"{quoted(text)} is not a poker category{suggestion(text, names)}; write one of {listed(names)}")
+        raise work.error(
+            f"{quoted(text)} is not a poker category{suggestion(text, names)}; write one of {listed(names)}"
+        )
     return names.index(folded(text))
 
 

@@ -47,5 +47,7 @@ def evaluate(source: Source, parameters: Mapping[str, Parameter]) -> Parameter:
 
 
 def _unknown(name: str, parameters: Mapping[str, Parameter]) -> str:
-    advice = f"the parameters are {listed(parameters)}" if parameters else "write a number, or add it to `sweep`"
+    advice = (
+        f"the parameters are {listed(parameters)}" if parameters else "write a number, or add it to `sweep`"
+    )
     return f"{quoted(name)} is not a parameter{suggestion(name, [*parameters, *GENERAL])}; {advice}"

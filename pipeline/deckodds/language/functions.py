@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-
 from deckodds.circuit.node import Node
 from deckodds.language import arithmetic, holdings, ordering
 from deckodds.language.choices import condition, either, first_of, number, spread, whole
@@ -36,7 +35,9 @@ def _all(work: Work, row: Value, /) -> Value:
 def _if_there(work: Work, guard: Node, value: Value, otherwise: Node) -> Node:
     if guard.lo:
         return condition(work, value)
-    return work.circuit.where(guard, work.guarded(guard, partial(condition, work, value)) or otherwise, otherwise)
+    return work.circuit.where(
+        guard, work.guarded(guard, partial(condition, work, value)) or otherwise, otherwise
+    )
 
 
 def _next(work: Work, row: Value, /, default: Value | None = None) -> Value:
@@ -77,7 +78,11 @@ def _range(work: Work, first: Value, stop: Value | None = None, step: Value = 1,
 
 
 def _zip(work: Work, /, *rows: Value) -> Value:
-    return spread(work, lambda *fixed: _zipped(work, [values_of(work, row) for row in fixed]), *[settled(work, row) for row in rows])
+    return spread(
+        work,
+        lambda *fixed: _zipped(work, [values_of(work, row) for row in fixed]),
+        *[settled(work, row) for row in rows],
+    )
 
 
 def _zipped(work: Work, columns: Sequence[Sequence[Value]]) -> Value:

@@ -20,7 +20,9 @@ def whole_pile(pile: Layout) -> Holding:
 def _at(pile: Layout, places: range) -> Holding:
     positions = bitset(places) >> len(pile.known) << pile.random.start if places else 0
     shorter = min(places, range(len(pile.known)), key=len)
-    known = [KnownCard(pile.name, at, pile.known[at]) for at in shorter if at in places and at < len(pile.known)]
+    known = [
+        KnownCard(pile.name, at, pile.known[at]) for at in shorter if at in places and at < len(pile.known)
+    ]
     return Holding(((EVERY_CARD, positions),) if positions else (), frozenset(known), pile, places)
 
 
@@ -65,7 +67,9 @@ def without(work: Work, a: Holding, b: Holding) -> Holding:
     return Holding(_overlaid(work, a, b, lambda mine, theirs: mine & ~theirs), a.known - b.known)
 
 
-def _overlaid(work: Work, a: Holding, b: Holding, join: Callable[[int, int], int]) -> tuple[tuple[int, int], ...]:
+def _overlaid(
+    work: Work, a: Holding, b: Holding, join: Callable[[int, int], int]
+) -> tuple[tuple[int, int], ...]:
     work.spend(len(a.parts) * len(b.parts) + (len(a.known) + len(b.known)) // 16)
     positions_with: dict[int, int] = defaultdict(int)
     for mine, here in (*a.parts, (0, ~positions_of(a))):
@@ -102,7 +106,9 @@ def cards_in(work: Work, value: Value, function: str) -> Holding | CardSet:
 def holding_in(work: Work, value: Value, function: str) -> Holding:
     found = cards_in(work, value, function)
     if isinstance(found, CardSet):
-        raise work.error(f"`{function}` takes a pile, not a set; name known cards under `deal`, as in `hero: As Ks`")
+        raise work.error(
+            f"`{function}` takes a pile, not a set; name known cards under `deal`, as in `hero: As Ks`"
+        )
     return found
 
 
@@ -120,7 +126,9 @@ def points(work: Work, cards: Holding | CardSet, worth: Sequence[tuple[Constant,
     if isinstance(cards, CardSet):
         copies = work.deck.copies
         work.spend(len(worth) * cards.cards.bit_count() // 4)
-        return total(work, [(sum([copies[c] for c in members(cards.cards & kinds)]), p) for p, kinds in worth])
+        return total(
+            work, [(sum([copies[c] for c in members(cards.cards & kinds)]), p) for p, kinds in worth]
+        )
     work.spend(len(worth) * (len(cards.parts) + len(cards.known) // 4))
     bottom = lcm(*[each.denominator for each, _ in worth])
     weights = [(int(each * bottom), kinds) for each, kinds in worth]

@@ -12,8 +12,21 @@ from deckodds.language.calling import call
 from deckodds.language.choices import condition, first_of, number
 from deckodds.language.lists import gathered, item_at, items_of, settled, slice_of, values_of
 from deckodds.language.operators import binary, unary
-from deckodds.language.values import LISTS, NOTHING, NUMERIC, Choice, Function, Holding, Item, Items, Loop, Value, kind_of, truth
-from deckodds.language.work import MOST_TERMS, LimitError, Scope, Work
+from deckodds.language.values import (
+    LISTS,
+    NOTHING,
+    NUMERIC,
+    Choice,
+    Function,
+    Holding,
+    Item,
+    Items,
+    Loop,
+    Value,
+    kind_of,
+    truth,
+)
+from deckodds.language.work import MOST_TERMS, FatalError, Scope, Work
 
 DEEPEST_NESTING = 10_000
 # Python allows a thread about a thousand calls, and a level of nesting takes up to a dozen.
@@ -39,7 +52,9 @@ def within_limits(work: Work, compute: Callable[[], T]) -> T:
         return compute()
     except TooLargeError:
         advice = "use smaller numbers, fewer decimal places or fewer divisions"
-        raise work.error(f"a number that depends on the deal may pass the limit of 2^60 here; {advice}") from None
+        raise work.error(
+            f"a number that depends on the deal may pass the limit of 2^60 here; {advice}"
+        ) from None
     except RecursionError:
         raise work.error("lists, loops or choices are nested too deep here; flatten them") from None
 
@@ -51,7 +66,9 @@ def evaluate(work: Work, node: ast.expr, scope: Scope) -> Value:
     if work.terms > MOST_TERMS:
         raise work.too_many_terms()
     rule = _RULES[type(node)]
-    value = rule(work, node, scope) if len(trail) % _LEVELS_PER_THREAD else _on_a_fresh_stack(work, node, scope)
+    value = (
+        rule(work, node, scope) if len(trail) % _LEVELS_PER_THREAD else _on_a_fresh_stack(work, node, scope)
+    )
     trail.pop()
     return value
 
@@ -62,7 +79,7 @@ def _on_a_fresh_stack(work: Work, node: ast.expr, scope: Scope) -> Value:
 
     if len(work.trail) > DEEPEST_NESTING:
         limit = f"terms and definitions are nested past the limit of {DEEPEST_NESTING:,} deep"
-        raise LimitError(work.place, f"{limit}; use a loop in place of the chain")
+        raise FatalError(work.place, f"{limit}; use a loop in place of the chain")
     work.spend(50)
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(_RULES[type(node)], work, node, scope).result()
@@ -78,7 +95,9 @@ def _name(work: Work, node: ast.Name, scope: Scope) -> Value:
 
 
 def _display(work: Work, node: ast.List | ast.Tuple, scope: Scope) -> Value:
-    return Items(tuple([evaluate(work, item, scope) for item in node.elts]), is_tuple=isinstance(node, ast.Tuple))
+    return Items(
+        tuple([evaluate(work, item, scope) for item in node.elts]), is_tuple=isinstance(node, ast.Tuple)
+    )
 
 
 def _unary(work: Work, node: ast.UnaryOp, scope: Scope) -> Value:
@@ -130,8 +149,14 @@ def _links(work: Work, node: ast.Compare, scope: Scope) -> Iterator[Node]:
             holds = comparing.contains(work, right, left)
         else:
             holds = comparing.compare(work, _RELATIONS[type(op)], left, right)
-        if isinstance(right_node, ast.Constant) and isinstance(right, str) and _is_always_a_number(left_node, left, scope):
-            raise work.error("a number is compared with a text here, and is never equal to it; compare it with a number")
+        if (
+            isinstance(right_node, ast.Constant)
+            and isinstance(right, str)
+            and _is_always_a_number(left_node, left, scope)
+        ):
+            raise work.error(
+                "a number is compared with a text here, and is never equal to it; compare it with a number"
+            )
         yield work.circuit.negate(holds) if isinstance(op, ast.NotEq | ast.NotIn) else holds
         left_node, left = right_node, right
 
@@ -145,7 +170,11 @@ def _is_always_a_number(node: ast.expr, value: Value, scope: Scope) -> bool:
     if not isinstance(node.func, ast.Name) or node.func.id in scope.variables:
         return False
     function = scope.lookup(node.func.id)
-    return isinstance(function, Function) and not function.is_the_jobs and function.name not in ("next", "min", "max")
+    return (
+        isinstance(function, Function)
+        and not function.is_the_jobs
+        and function.name not in ("next", "min", "max")
+    )
 
 
 def _conditional(work: Work, node: ast.IfExp, scope: Scope) -> Value:
@@ -166,7 +195,10 @@ def _subscript(work: Work, node: ast.Subscript, scope: Scope) -> Value:
     row, index = evaluate(work, node.value, scope), node.slice
     if not isinstance(index, ast.Slice):
         return item_at(work, row, evaluate(work, index, scope))
-    ends = [NOTHING if end is None else evaluate(work, end, scope) for end in (index.lower, index.upper, index.step)]
+    ends = [
+        NOTHING if end is None else evaluate(work, end, scope)
+        for end in (index.lower, index.upper, index.step)
+    ]
     return slice_of(work, row, ends)
 
 
@@ -193,7 +225,9 @@ def _comprehension(work: Work, node: ast.ListComp, scope: Scope) -> Value:
     return gathered(_rounds(work, node, scope, work.circuit.true, 0))
 
 
-def _rounds(work: Work, node: ast.GeneratorExp | ast.ListComp, scope: Scope, guard: Node, level: int) -> Iterator[Item]:
+def _rounds(
+    work: Work, node: ast.GeneratorExp | ast.ListComp, scope: Scope, guard: Node, level: int
+) -> Iterator[Item]:
     """The items of a comprehension from one `for` inwards, on deals that meet a guard."""
     if level == len(node.generators):
         if (value := work.guarded(guard, partial(evaluate, work, node.elt, scope))) is not None:
@@ -203,7 +237,15 @@ def _rounds(work: Work, node: ast.GeneratorExp | ast.ListComp, scope: Scope, gua
     row = work.guarded(guard, partial(evaluate, work, clause.iter, scope))
     if row is None:
         return
-    left = 0 if clause.ifs else len(row) if isinstance(row, range) else len(row.values) if isinstance(row, Items) else 0
+    left = (
+        0
+        if clause.ifs
+        else len(row)
+        if isinstance(row, range)
+        else len(row.values)
+        if isinstance(row, Items)
+        else 0
+    )
     items, last_cost = items_of(work, row), 0
     while item := work.guarded(guard, partial(next, items, None)):
         before = work.terms
@@ -211,12 +253,18 @@ def _rounds(work: Work, node: ast.GeneratorExp | ast.ListComp, scope: Scope, gua
         _bind(work, clause.target, item[1], inner.variables)
         kept = guard if item[0].lo else work.circuit.all([guard, item[0]])
         if clause.ifs and kept.hi:
-            passes = work.guarded(kept, partial(work.every, (_test(work, test, inner) for test in clause.ifs)))
+            passes = work.guarded(
+                kept, partial(work.every, (_test(work, test, inner) for test in clause.ifs))
+            )
             kept = work.circuit.all([kept, passes or work.circuit.false])
         if kept.hi:
             yield from _rounds(work, node, inner, kept, level + 1)
         left, cost = left - 1, work.terms - before
-        if cost == last_cost and work.terms > _TERMS_BEFORE_FORECAST and work.terms + left * cost > MOST_TERMS:
+        if (
+            cost == last_cost
+            and work.terms > _TERMS_BEFORE_FORECAST
+            and work.terms + left * cost > MOST_TERMS
+        ):
             raise work.too_many_terms()
         last_cost = cost
 
@@ -230,7 +278,9 @@ def _bind(work: Work, target: ast.expr, value: Value, variables: dict[str, Value
     parts = values_of(work, value) if isinstance(value, (*LISTS, Holding)) else None
     if parts is None or len(parts) != len(target.elts):
         wanted = len(target.elts)
-        raise work.error(f"the loop names {wanted} values, but an item is not a list of {wanted}; use `zip` or one name")
+        raise work.error(
+            f"the loop names {wanted} values, but an item is not a list of {wanted}; use `zip` or one name"
+        )
     for part, item in zip(target.elts, parts, strict=True):
         _bind(work, part, item, variables)
 

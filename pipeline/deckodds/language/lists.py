@@ -55,7 +55,7 @@ def gathered(items: Iterable[Item]) -> Items:
 
 
 def settled(work: Work, value: Value) -> Value:
-    """A list with no guards: where the deal decides which items are there, a Choice of one for each length."""
+    """A list with no guards. Where the deal decides its items, it is a Choice of one for each length."""
     if isinstance(value, Loop):
         value = gathered(value.start())
     if isinstance(value, Choice) and any(map(_is_unsettled, value.options)):
@@ -108,13 +108,15 @@ def slice_of(work: Work, row: Value, ends: Sequence[Value]) -> Value:
 
     def within(row: Value) -> Value:
         limit = _length(work, row) + 1
-        return spread(work, partial(_slice, work, row), *[e if e is NOTHING else whole(work, e, limit) for e in ends])
+        return spread(
+            work, partial(_slice, work, row), *[e if e is NOTHING else whole(work, e, limit) for e in ends]
+        )
 
     return spread(work, within, settled(work, row))
 
 
 def _slice(work: Work, row: Value, *ends: Value) -> Value:
-    part = slice(*[None if end is NOTHING else end for end in ends])
+    part = slice(*[end if isinstance(end, int) else None for end in ends])
     if part.step == 0:
         raise work.error("the step of a slice cannot be 0; leave it out")
     if isinstance(row, Holding):

@@ -80,7 +80,7 @@ def _on_cards(work: Work, op: type, a: Value, b: Value) -> Value:
             return _on_cards(work, op, b, a)
         if isinstance(a, Holding) and op is not ast.BitAnd:
             return holdings.united(work, a, b) if op is ast.BitOr else holdings.without(work, a, b)
-    sign = {ast.BitAnd: "&", ast.BitOr: "|", ast.Sub: "-"}[op]
+    sign = "&" if op is ast.BitAnd else "|" if op is ast.BitOr else "-"
     raise work.error(f"`{sign}` cannot join {kind_of(a)} and {kind_of(b)}; {_advice(sign, a, b)}")
 
 
@@ -95,7 +95,7 @@ def _advice(sign: str, a: Value, b: Value) -> str:
         return "it works on piles and sets, as in `count(hand & aces)`"
     return {
         "&": "the cards of both piles together are `north | south`",
-        "|": "pick cards with `&` and brackets, as in `hand & (aces | kings)`, and name known cards under `deal`",
+        "|": "pick cards with `&` and brackets, as in `hand & (aces | kings)`",
         "-": "write `rest & spades` for the cards that were not dealt",
     }[sign]
 

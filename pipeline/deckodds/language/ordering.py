@@ -24,7 +24,13 @@ class _Keyed(NamedTuple):
 
 
 def extreme(
-    greatest: bool, work: Work, row: Value, /, *more: Value, key: Value = NOTHING, default: Value | None = None
+    greatest: bool,
+    work: Work,
+    row: Value,
+    /,
+    *more: Value,
+    key: Value = NOTHING,
+    default: Value | None = None,
 ) -> Value:
     circuit = work.circuit
     if more:
@@ -35,7 +41,9 @@ def extreme(
     some = circuit.true if any(guard.lo for guard in guards) else circuit.any(guards)
     if default is None and not some.lo:
         name = "max" if greatest else "min"
-        work.fault(circuit.negate(some), f"`{name}` is given nothing; add a default, as in `{name}(..., default=0)`")
+        work.fault(
+            circuit.negate(some), f"`{name}` is given nothing; add a default, as in `{name}(..., default=0)`"
+        )
     if not some.hi and default is not None:
         return default
     best = _best(work, items, key, greatest)
@@ -60,7 +68,9 @@ def _best(work: Work, items: Sequence[Item], key: Value, greatest: bool) -> Valu
             continue
         if best is not None:
             beats = compare(work, GREATER if greatest else LESS, keyed.key, best.key)
-            keyed = _either(work, circuit.all([guard, circuit.any([circuit.negate(seen), beats])]), keyed, best)
+            keyed = _either(
+                work, circuit.all([guard, circuit.any([circuit.negate(seen), beats])]), keyed, best
+            )
         seen, best = circuit.any([seen, guard]), keyed
     if best is None:
         raise NoValueError
@@ -94,7 +104,9 @@ def _by_insertion(work: Work, key: Value, descending: bool, row: Value) -> Value
         work.spend(8 * len(ordered))
         precedes = [compare(work, GREATER if descending else LESS, new.key, old.key) for old in ordered]
         stays = [_either(work, test, new, old) for test, old in zip(precedes, ordered, strict=True)] + [new]
-        ordered = stays[:1] + [_either(work, *case) for case in zip(precedes, ordered, stays[1:], strict=True)]
+        ordered = stays[:1] + [
+            _either(work, *case) for case in zip(precedes, ordered, stays[1:], strict=True)
+        ]
     return Items(tuple([keyed.value for keyed in ordered]))
 
 

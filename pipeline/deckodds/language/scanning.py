@@ -60,7 +60,9 @@ class _Scanner:
         text = _TOKEN.sub(self._rewritten, self._typed.translate(STRAIGHT_QUOTES))
         if self._open:
             bracket = self._open[-1]
-            raise self._error(bracket, f"the bracket `{bracket[0]}` is never closed; add `{_CLOSERS[bracket[0]]}`")
+            raise self._error(
+                bracket, f"the bracket `{bracket[0]}` is never closed; add `{_CLOSERS[bracket[0]]}`"
+            )
         return text
 
     def _rewritten(self, token: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ _ALLOWED = (
 )
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.BitOr, ast.BitAnd)
 _LEFT_OUT: dict[type, str] = {
-    ast.Attribute: "a dot after a name is not part of the language; call a function, as in `count(hand & aces)`",
+    ast.Attribute: "`.` after a name is not part of the language; call a function, as in `count(hand)`",
     ast.Lambda: "`lambda` is not part of the language; name the function under `define`",
     ast.Set: 'braces are not part of the language; write a list as `[1, 2]` and cards as `cards("As Kd")`',
     ast.SetComp: "braces are not part of the language; write `[... for x in ...]`",
@@ -56,7 +56,9 @@ def _parsed(typed: str) -> Expression:
     for node, bound in _walk(tree):
         _check(node)
         if isinstance(node, ast.Constant) and isinstance(node.value, float):
-            literal: Any = _exact(lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(), node)
+            literal: Any = _exact(
+                lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(), node
+            )
             node.value = literal
         elif isinstance(node, ast.Name) and node.id not in bound:
             names.setdefault(node.id, node.lineno)
@@ -77,7 +79,9 @@ def _tree(text: str) -> ast.expr:
 
 
 def _explained(error: SyntaxError, text: str, line: int) -> str:
-    code = re.sub(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\b(wild|short|reverse|key|default|start) *=""", " ", text)
+    code = re.sub(
+        r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\b(wild|short|reverse|key|default|start) *=""", " ", text
+    )
     if re.search(r"(?<![=!<>:])=(?!=)", code):
         advice = "write `==` to compare, not `=`"
     elif word := re.search(r"\b(AND|OR|NOT|IN|IF|ELSE|FOR|And|Or|Not)\b", code):
@@ -148,7 +152,9 @@ def _operator_problem(node: ast.BinOp) -> str | None:
     # An operand in brackets stops short of the edge of the whole operation.
     left, right = node.left, node.right
     bare = [left] if (left.lineno, left.col_offset) == (node.lineno, node.col_offset) else []
-    bare += [right] if (right.end_lineno, right.end_col_offset) == (node.end_lineno, node.end_col_offset) else []
+    bare += (
+        [right] if (right.end_lineno, right.end_col_offset) == (node.end_lineno, node.end_col_offset) else []
+    )
     for operand in bare:
         if isinstance(operand, ast.BinOp) and isinstance(operand.op, ast.BitAnd | ast.Sub):
             sign = "&" if isinstance(operand.op, ast.BitAnd) else "-"
@@ -160,7 +166,9 @@ def _operator_problem(node: ast.BinOp) -> str | None:
 def _exact(literal: str, node: ast.expr) -> int | Fraction:
     exponent = literal.lower().partition("e")[2]
     if len(literal) > _MOST_DIGITS or abs(int(exponent or 0)) > _MOST_DIGITS:
-        raise _error(node.lineno, f"{quoted(literal)} has more than {_MOST_DIGITS} digits; write a shorter number")
+        raise _error(
+            node.lineno, f"{quoted(literal)} has more than {_MOST_DIGITS} digits; write a shorter number"
+        )
     number = Fraction(literal.replace("_", ""))
     return number.numerator if number.denominator == 1 else number
 

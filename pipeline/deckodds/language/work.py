@@ -17,8 +17,8 @@ MOST_TERMS = 1_000_000
 T = TypeVar("T")
 
 
-class LimitError(InputError):
-    """The input is too big, whatever the deal."""
+class FatalError(InputError):
+    """The input is wrong or too big whatever the deal, so no guard can excuse it."""
 
 
 class NoValueError(Exception):
@@ -74,9 +74,9 @@ class Work:
         if self.terms > MOST_TERMS:
             raise self.too_many_terms()
 
-    def too_many_terms(self) -> LimitError:
+    def too_many_terms(self) -> FatalError:
         limit = f"this passes the limit of {MOST_TERMS:,} terms once loops and definitions are expanded"
-        return LimitError(self.place, f"{limit}; use shorter loops, or fewer inside one another")
+        return FatalError(self.place, f"{limit}; use shorter loops, or fewer inside one another")
 
     def fault(self, when: Node, message: str, place: Place | None = None) -> None:
         """Make it an error for a deal to get here when a condition holds."""
@@ -121,7 +121,7 @@ class Work:
         return result
 
     def until(self, items: Iterator[tuple[Node, T]], stop: int = 1) -> list[tuple[Node, T]]:
-        """The items whose guard may be the first that equals `stop`. No deal works out any after its first."""
+        """The items whose guard may be the first to equal `stop`. No deal works out any after that."""
         circuit = self.circuit
         found: list[tuple[Node, T]] = []
         going, allowed_for, depth = circuit.true, 0, len(self.trail)

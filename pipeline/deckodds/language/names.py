@@ -1,0 +1,173 @@
+"""What each name in a job's expressions stands for at one point."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+
+from deckodds.cards.faces import SUIT_LETTERS
+from deckodds.cards.notation import UnknownCardError, reads_as_cards
+from deckodds.cards.sets import COLOURS, RANK_SETS, set_names
+from deckodds.cards.wording import folded, listed, quoted, suggestion
+from deckodds.errors import InputError, Source
+from deckodds.language import holdings, naming
+from deckodds.language.interpreter import evaluate
+from deckodds.language.prelude import built_in, built_in_names
+from deckodds.language.program import Definition, Parameter, Program, Score
+from deckodds.language.scanning import line_of
+from deckodds.language.syntax import parse
+from deckodds.language.values import CardSet, Constant, Function, Holding, Items, Layout, Value, plain
+from deckodds.language.work import FatalError, Scope, Work
+
+_USUAL_SETS = (*SUIT_LETTERS, *COLOURS, *RANK_SETS, "faces", "jokers")
+
+
+class Names:
+    """The job's own names come first, then the deck's sets, then whatever else is built in."""
+
+    def __init__(self, work: Work, program: Program, parameters: Mapping[str, Parameter]) -> None:
+        self._work, self._program, self._deal = work, program, work.circuit.deal
+        self._values: dict[str, Value] = {
+            name: plain(value) if type(value) is Fraction else value for name, value in parameters.items()
+        }
+        self._piles: dict[str, list[int]] = {name: [] for name in self._deal.lists}
+        for number, pile in enumerate(self._deal.piles):
+            self._piles.setdefault(pile.name, []).append(number)
+        self._points: dict[str, list[tuple[Constant, int]]] = {}
+        self._unfinished: dict[str, None] = {}
+
+    def value_of(self, source: Source, variables: dict[str, Value] | None = None) -> Value:
+        variables = variables or {}
+        self.check(source, variables)
+        return evaluate(self._work, parse(source).tree, Scope(variables, self._lookup, source.place))
+
+    def check(self, source: Source, variables: Mapping[str, object] | tuple[str, ...] = ()) -> None:
+        """Refuse an unknown name, even in a part that is not worked out at this point."""
+        for name, line in parse(source).names.items():
+            if name not in self._values and name not in variables and not self._is_defined_value(name):
+                if (found := self._found(name)) is None:
+                    raise FatalError(line_of(source.place, line), self._unknown(name))
+                self._values[name] = found
+
+    def _is_defined_value(self, name: str) -> bool:
+        return name in self._program.definitions and self._program.definitions[name].parameters is None
+
+    def _lookup(self, name: str) -> Value:
+        if name in self._values:
+            return self._values[name]
+        expand = partial(self._expand, self._program.definitions[name], {})
+        return self._work.remember(name, expand, expands=True)
+
+    def _found(self, name: str) -> Value | None:
+        if name in self._piles:
+            piles = tuple([self._pile(number) for number in self._piles[name]])
+            return Items(piles) if name in self._deal.lists else piles[0]
+        if definition := self._program.definitions.get(name):
+            usage = f"{name}({', '.join(definition.parameters or ())})"
+            return Function(
+                name, usage, partial(self._apply, definition, usage), remembered=True, is_the_jobs=True
+            )
+        if score := self._program.scores.get(name):
+            return Function(name, f"{name}(cards)", partial(self._score, score), remembered=True)
+        if (cards := naming.set_named(self._work, name)) is not None:
+            return CardSet(cards)
+        if name == "piles":
+            return Items(tuple([self._pile(number) for number in range(len(self._deal.piles))]))
+        if name == "rest":
+            return None if self._deal.replace else holdings.whole_pile(Layout(name, (), self._deal.rest))
+        return built_in(self._work, name)
+
+    def _pile(self, number: int) -> Holding:
+        pile = self._deal.piles[number]
+        label = pile.name if pile.index is None else f"{pile.name}[{pile.index}]"
+        return holdings.whole_pile(Layout(label, pile.known, self._deal.positions[number]))
+
+    def _apply(
+        self, definition: Definition, usage: str, work: Work, /, *given: Value, **named: Value
+    ) -> Value:
+        wanted = definition.parameters or ()
+        if len(given) > len(wanted) or set(named) != set(wanted[len(given) :]):
+            raise work.error(f"wrong arguments for `{definition.name}`; write `{usage}`")
+        return self._expand(definition, dict(zip(wanted, given, strict=False)) | named)
+
+    def _expand(self, definition: Definition, variables: dict[str, Value]) -> Value:
+        with self._working_on(definition.name, definition.body):
+            return self.value_of(definition.body, variables)
+
+    @contextmanager
+    def _working_on(self, name: str, source: Source) -> Iterator[None]:
+        if name in self._unfinished:
+            path = list(self._unfinished)
+            raise circular([*path[path.index(name) :], name], source)
+        self._unfinished[name] = None
+        try:
+            yield
+        finally:
+            del self._unfinished[name]
+
+    def _score(self, score: Score, work: Work, cards: Value, /) -> Value:
+        return holdings.points(work, holdings.cards_in(work, cards, score.name), self.points(score))
+
+    def points(self, score: Score) -> list[tuple[Constant, int]]:
+        """What each entry of a score is worth, and its cards."""
+        if score.name not in self._points:
+            self._points[score.name] = [
+                (points, self._scored(score, entry)) for entry, points in score.entries
+            ]
+        return self._points[score.name]
+
+    def _scored(self, score: Score, entry: Source) -> int:
+        work, name = self._work, entry.text.strip()
+        if (cards := naming.rank_named(work, name)) is not None:
+            return cards
+        if self._is_defined_value(name):
+            with self._working_on(score.name, entry):
+                if isinstance(defined := self._lookup(name), CardSet):
+                    return defined.cards
+            raise InputError(
+                entry.place, f"`{name}` is not a fixed set of cards; define it as one, like `jacks | clubs`"
+            )
+        for cards in naming.set_named(work, name), self._cards(name), naming.set_named(work, folded(name)):
+            if cards is not None:
+                return cards
+        known = [*set_names(work.deck), *[card.name for card in work.deck.cards]]
+        problem = f"{quoted(name)} is not a rank, card or set of this deck{suggestion(name, known)}"
+        raise FatalError(entry.place, f"{problem}; write one of {listed([*work.deck.ranks, *known])}")
+
+    def _cards(self, text: str) -> int | None:
+        try:
+            return naming.cards_named(self._work, text) if text else None
+        except UnknownCardError:
+            return None
+
+    def _unknown(self, name: str) -> str:
+        deck = self._work.deck
+        if name == "rest":
+            return (
+                "there is no `rest` with `replace: true`, as every card goes back; deal another pile instead"
+            )
+        sets = set_names(deck)
+        if name in _USUAL_SETS:
+            advice = f"its sets are {listed(sets)}" if sets else 'name its cards, as in `cards("Forest")`'
+            if name in RANK_SETS and deck.ranks:
+                advice = f'its ranks are {listed(deck.ranks)}, so write `rank("{deck.ranks[-1]}")`'
+            if name == "jokers":
+                advice = "add them with `deck: {jokers: 2}`"
+            return f"this deck has no `{name}`; {advice}"
+        if reads_as_cards(name, deck) or folded(name) in deck.by_name:
+            return f'`{name}` is not a name; for the card write `cards("{name}")`'
+        if naming.rank_named(self._work, name) is not None and len(name) == 1:
+            return f'`{name}` is not a name; for the rank write `rank("{name}")`'
+        own = [*self._piles, *self._values, *self._program.definitions, *self._program.scores]
+        near = suggestion(name, [*own, *sets, "piles", "rest", "True", "False", "None", *built_in_names()])
+        piles = f" ({listed(self._piles)})" if self._piles else ""
+        return f"unknown name {quoted(name)}{near}; write a pile{piles}, a set, a parameter or a definition"
+
+
+def circular(path: list[str], source: Source) -> InputError:
+    """The error for names that lead back to the first of them."""
+    chain = " -> ".join(path if len(path) <= 12 else [*path[:6], "...", *path[-5:]])
+    return FatalError(
+        source.place,
+        f"`{path[0]}` is defined in terms of itself ({chain}); definitions cannot be circular, so use a loop",
+    )

@@ -1,0 +1,91 @@
+"""`poker` and `omaha`: the rules of a showdown, and the cards that go to it."""
+
+from collections import defaultdict
+from functools import cache
+
+from deckodds.cards.sets import find_rank
+from deckodds.circuit.bitsets import bitset
+from deckodds.circuit.hands import MOST_RANKS, WILD, Rules, card_code
+from deckodds.circuit.node import Node, Term
+from deckodds.language import holdings
+from deckodds.language.categories import counted_category
+from deckodds.language.values import NOTHING, CardSet, Hand, Holding, Value, kind_of
+from deckodds.language.work import Work
+
+
+def poker(work: Work, cards: Value, /, *, wild: Value | None = None, short: Value | None = None) -> Value:
+    holding = holdings.holding_in(work, cards, "poker")
+    rules, wilds = _rules(work, "poker", short), _wild_cards(work, "poker(hand", wild)
+    strength = work.circuit.poker(_hand(work, holding, wilds), rules)
+    return Hand(strength, rules, cache(lambda: counted_category(work, holding, wilds, rules)))
+
+
+def omaha(
+    work: Work, hole: Value, board: Value, /, *, wild: Value | None = None, short: Value | None = None
+) -> Value:
+    own, shared = _enough(work, hole, 2, "the hole"), _enough(work, board, 3, "the board")
+    if holdings.most_cards(holdings.united(work, own, shared)) < sum(map(holdings.most_cards, (own, shared))):
+        raise work.error("`omaha` is given the same cards as hole and board; write `omaha(hole, board)`")
+    rules, wilds = _rules(work, "omaha", short), _wild_cards(work, "omaha(hole, board", wild)
+    return Hand(work.circuit.omaha(_hand(work, own, wilds), _hand(work, shared, wilds), rules), rules, None)
+
+
+def _enough(work: Work, cards: Value, least: int, where: str) -> Holding:
+    holding = holdings.holding_in(work, cards, "omaha")
+    size = holdings.fixed_size(work, holding)
+    if size is None:
+        raise work.error(f"`omaha` needs a fixed number of cards in {where}; give it whole piles or slices")
+    if size < least:
+        raise work.error(
+            f"`omaha` takes {least} cards from {where}, which has {size}; deal it {least} or more"
+        )
+    return holding
+
+
+def _rules(work: Work, function: str, short: Value | None) -> Rules:
+    deck = work.deck
+    if not deck.ranks:
+        raise work.error(f"`{function}` goes by ranks, and this deck has none; give its cards a `rank`")
+    if len(deck.ranks) > MOST_RANKS:
+        raise work.error(f"`{function}` has a limit of {MOST_RANKS:,} ranks; use a deck with fewer")
+    if short is not None and not isinstance(short, bool):
+        raise work.error("`short=` must be the same on every deal; write `short=True` or `short=False`")
+    # With four ranks, an ace at both ends would pass for a fifth.
+    has_ace = find_rank(deck, "A") == deck.ranks[-1] and len(deck.ranks) >= 5
+    is_short = deck.flush_beats_full_house if short is None else short
+    return Rules(len(deck.ranks), len(deck.suits), len(deck.ranks) if has_ace else 0, is_short)
+
+
+def _wild_cards(work: Work, call: str, wild: Value | None) -> int:
+    deck = work.deck
+    if wild is None:
+        if deck.by_tag.get("jokers", 0) & bitset(card for card, copies in enumerate(deck.copies) if copies):
+            advice = f"write `{call}, wild=jokers)`, or `wild=None` for jokers that add nothing"
+            raise work.error(f"this deck has jokers, so say whether they are wild; {advice}")
+    elif wild is not NOTHING and not isinstance(wild, CardSet):
+        raise work.error(
+            f"`wild=` takes a set of cards, not {kind_of(wild)}; write `wild=jokers` or `wild=None`"
+        )
+    return wild.cards if isinstance(wild, CardSet) else 0
+
+
+def _hand(work: Work, holding: Holding, wilds: int) -> Node:
+    codes = _codes(work, wilds)
+    work.spend(len(codes) * len(holding.parts) + len(holding.known))
+    with_code: dict[int, int] = defaultdict(int)
+    for card, code in enumerate(codes):
+        with_code[code] |= 1 << card
+    terms = [
+        Term(code, kinds & cards, at) for code, kinds in with_code.items() for cards, at in holding.parts
+    ]
+    return work.circuit.hand(terms, [codes[known.card] for known in holding.known if codes[known.card]])
+
+
+def _codes(work: Work, wilds: int) -> list[int]:
+    deck = work.deck
+    ranks: dict[str | None, int] = {rank: place for place, rank in enumerate(deck.ranks)}
+    suits: dict[str | None, int] = {suit: place for place, suit in enumerate(deck.suits)}
+    return [
+        WILD if wilds >> index & 1 else card_code(ranks.get(card.rank), suits.get(card.suit))
+        for index, card in enumerate(deck.cards)
+    ]
