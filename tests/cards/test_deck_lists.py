@@ -146,6 +146,7 @@ def test_a_title_is_reported():
         ("#main\n123\nDragon", 3, "number"),
         ('<?xml version="1.0"?>\n<Deck>\n<Cards', 3, "MTGO"),
         ("9999 Bolt\n2 Shock", 2, "10,000 cards"),
+        pytest.param("1 Bolt\n" * 60_000, 0, "10,000 cards", id="too many lines"),
         ("Sideboard\n4 Bolt", 0, "no cards"),
         ("", 0, "no cards"),
     ],

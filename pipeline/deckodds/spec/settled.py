@@ -55,7 +55,10 @@ def count_at(source: Source, what: str, parameters: Parameters) -> int:
 
 def _evaluated(source: Source, parameters: Parameters) -> Parameter:
     """An expression's value, worked out once for each choice of the parameters that it mentions."""
-    used = tuple((name, type(value), value) for name, value in parameters.items() if name in source.text)
+    # True equals 1, so the cache is told which of them it has.
+    used = tuple(
+        (name, isinstance(value, bool), value) for name, value in parameters.items() if name in source.text
+    )
     try:
         return _evaluated_with(source, used)
     except InputError:
@@ -64,7 +67,7 @@ def _evaluated(source: Source, parameters: Parameters) -> Parameter:
 
 
 @lru_cache(maxsize=4096)
-def _evaluated_with(source: Source, used: tuple[tuple[str, type, Parameter], ...]) -> Parameter:
+def _evaluated_with(source: Source, used: tuple[tuple[str, bool, Parameter], ...]) -> Parameter:
     return evaluate(source, {name: value for name, _, value in used})
 
 
