@@ -50,14 +50,14 @@ class Cluster:
         self.threads = 0
         self._check_health()
 
-    def submit(self, function: Callable[..., Any], *args: Any) -> Future:
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
         key = f"{function.__name__.strip('_')}-{uuid.uuid4().hex}"
         with self._explained(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            future: Future = self._client.submit(call_if_same_version, VERSION, function, *args, key=key)
+            future: Future[Any] = self._client.submit(call_if_same_version, VERSION, function, *args, key=key)
         return future
 
-    def gather(self, futures: Sequence[Future]) -> list[Any]:
+    def gather(self, futures: Sequence[Future[Any]]) -> list[Any]:
         return self.wait(lambda: list(self._client.gather(list(futures))))
 
     def wait(self, blocking: Callable[[], Result]) -> Result:
@@ -84,17 +84,18 @@ class Cluster:
     def memory(self) -> float:
         """The bytes that the workers have between them."""
         with self._explained():
-            workers = self._ask(self._client.scheduler.identity, n_workers=-1)["workers"].values()
+            workers = self._ask("identity", n_workers=-1)["workers"].values()
         return float(sum(worker["memory_limit"] or MEMORY_LIMIT / len(workers) for worker in workers))
 
-    def _ask(self, request: Callable[..., Any], **options: Any) -> Any:
+    def _ask(self, question: str, **options: Any) -> Any:
+        request = getattr(self._client.scheduler, question)
         return self._client.sync(request, callback_timeout=self._settings.worker_timeout, **options)
 
     def _check_health(self) -> None:
         if self._client.status != "running":
             raise RunError(f"the scheduler is gone. {_RESUME}")
         with self._explained():
-            self.threads = sum(self._ask(self._client.scheduler.ncores).values())
+            self.threads = sum(self._ask("ncores").values())
         self._checked = time.monotonic()
         self._staffed = self._checked if self.threads else self._staffed
         if self._checked - self._staffed > self._settings.worker_timeout:

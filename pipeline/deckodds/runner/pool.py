@@ -88,7 +88,7 @@ class Pool(ExitStack):
         from deckodds.runner.cluster import TaskError
 
         cluster = self.cluster
-        running: dict[Future, Label] = {}
+        running: dict[Future[Any], Label] = {}
         finished = as_completed(loop=cluster.loop)
         failures: list[RunError] = []
         try:

@@ -2,6 +2,7 @@
 
 import time
 from operator import getitem
+from typing import Any
 
 from distributed import Future
 
@@ -71,7 +72,7 @@ class _Spread:
         self._cluster, self._fold, self._most_bytes = cluster, fold, most_bytes
         self._bytes = sum(frontier.rows.nbytes for frontier in frontiers)
         # As tasks and not scattered data, so that Dask can make them again if their worker dies.
-        self.parts: list[Future] = [cluster.submit(getitem, [frontier], 0) for frontier in frontiers]
+        self.parts: list[Future[Any]] = [cluster.submit(getitem, [frontier], 0) for frontier in frontiers]
 
     def _shares(self) -> int:
         threads = max(self._cluster.threads, 1)
@@ -91,7 +92,7 @@ class _Spread:
         if self._bytes > self._most_bytes:
             raise MemoryError
 
-    def _exchange(self, step: Step, shares: int) -> list[Future]:
+    def _exchange(self, step: Step, shares: int) -> list[Future[Any]]:
         residues, submit = self._fold.residues, self._cluster.submit
         room = 2 * self._most_bytes / len(self.parts)
         cut = [submit(advance_part, step, part, residues, shares, room) for part in self.parts]

@@ -93,4 +93,4 @@ def _with_quotients(weights: Ints, primes: Ints) -> tuple[Ints, Ints]:
 
 def _writable(array: Ints) -> Ints:
     # An array that came over the network may be read-only, and Numba would compile again for that.
-    return np.require(array, requirements="CWA")
+    return np.require(array, requirements=["C", "W", "A"])

@@ -59,7 +59,7 @@ def _stepped(step: Step, walkers: Ints, random: np.random.PCG64) -> Ints:
     lanes, keys = next_keys(step, Frontier(walkers, walkers.shape[1]), options)
     undecided = step.decided.read(keys) == 0
     _, firsts = np.unique(lanes[undecided] // TRIES, return_index=True)
-    return keys[undecided][firsts]
+    return keys[undecided].take(firsts, axis=0)
 
 
 def _likely_states(walkers: Ints) -> float:

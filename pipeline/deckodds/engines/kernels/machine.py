@@ -113,7 +113,7 @@ def run(code: Ints, tables: Ints, rows: Ints, lanes: int, generator: Ints, scrat
                 rows[np.uint64(out + lane)] = tables[np.uint64(b) + place]
         elif kind == codes.QUOTIENT:
             for lane in range(lanes):
-                rows[out + lane] = np.int64(rows[_at(a, lane)]) // max(np.int64(rows[_at(b, lane)]), 1)
+                rows[out + lane] = rows[_at(a, lane)] // max(rows[_at(b, lane)], 1)
         elif kind >= codes.POKER_MASKS:
             if scratch is not None:
                 _poker(code, at, rows, scratch, lanes)

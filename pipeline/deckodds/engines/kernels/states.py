@@ -70,11 +70,11 @@ def successors(
             _pack(rows, tile_count * count, fields, packed)
             for tile in range(tile_count):
                 for state in range(count):
-                    lane, at = np.uint64(tile * count + state), np.uint64(total)
+                    here, at = np.uint64(tile * count + state), np.uint64(total)
                     for word in range(len(packed)):
-                        keys[at, word] = packed[word, lane]
+                        keys[at, word] = packed[word, here]
                     sources[at], options[at] = first + state, first_option + tile
-                    total += rows[np.uint64(possible * BLOCK) + lane]
+                    total += rows[np.uint64(possible * BLOCK) + here]
     return total
 
 

@@ -58,4 +58,4 @@ def tally(counters: Counters, rows: Ints, lanes: int, weights: Ints | None) -> N
                 if start >= 0:
                     dense[np.uint64(cells[at])] += weight
                 else:
-                    _add_sparse(counters, view, rows, lane + np.int64(at), weight)
+                    _add_sparse(counters, view, rows, lane + int(np.int64(at)), weight)
