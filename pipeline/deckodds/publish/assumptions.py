@@ -79,6 +79,8 @@ def _card_text(card: Card) -> str:
 
 
 def _copies(card: Card, count: int) -> str:
+    if "(blank)" in card.name:
+        return _count(count, "other card")
     tags = ", ".join(sorted(card.tags - {"jokers"}))
     return (f"{count:,} × " if count > 1 else "") + _card_text(card) + (f" ({tags})" if tags else "")
 

@@ -23,10 +23,10 @@ def all_sheets(arrangement: Arrangement, omit: Role | None = None) -> list[Sheet
     return sheets if audit is None else [*sheets, audit]
 
 
-def common_ground(arrangement: Arrangement) -> str:
+def common_ground(arrangement: Arrangement, *, with_deck: bool = True) -> str:
     """The deck and the parameters that are the same in every row, which no table repeats."""
     settled = [d for d in arrangement.point_dimensions if len(arrangement.values[d]) == 1]
-    if arrangement.values[DECK] == ["custom"]:
+    if DECK in settled and (not with_deck or arrangement.values[DECK] == ["custom"]):
         settled.remove(DECK)
     return arrangement.where(settled, tuple(arrangement.values[d][0] for d in settled))
 

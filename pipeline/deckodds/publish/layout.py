@@ -18,6 +18,9 @@ DECK, NAME, OUTCOME = 0, -2, -1
 Key = tuple[Any, ...]
 BlockKind = Literal["events", "distribution", "return", "means", "mixed"]
 
+_FILLS_A_TABLE = 4  # questions
+_FITS_A_SCREEN = 24  # rows
+
 
 @dataclass(slots=True)
 class Entry:
@@ -160,7 +163,9 @@ class Arrangement:
             for names in (layout.rows, layout.columns)
         )
         if layout.rows is None:
-            rows = tuple(d for d in self._default_rows(kind, own, bool(columns)) if d not in columns)
+            rows = tuple(
+                d for d in self._default_rows(own, len(questions), bool(columns)) if d not in columns
+            )
         rows += tuple(d for d in own if d not in rows + columns)
         sections = tuple(d for d in self.varying if d not in rows + columns)
         rows = rows or (() if NAME in columns else (NAME,))
@@ -171,12 +176,13 @@ class Arrangement:
         tables = [self._table(fixed, rows, columns, part, rank) for fixed, part in parts.items()]
         return Block(kind, questions, sections, rows, columns, entries, tables)
 
-    def _default_rows(self, kind: BlockKind, own: tuple[int, ...], is_grid: bool) -> tuple[int, ...]:
+    def _default_rows(self, own: tuple[int, ...], questions: int, is_grid: bool) -> tuple[int, ...]:
+        """The deck and parameters that run down the side. The others split the block into tables."""
         if not self.by_point:
-            return () if kind == "distribution" else self.varying
+            return () if OUTCOME in own or (questions >= _FILLS_A_TABLE and not is_grid) else self.varying
         if own or not self.varying:
             return ()
-        if is_grid or len(self.entries) <= 24:
+        if is_grid or len(self.entries) <= _FITS_A_SCREEN:
             return self.varying
         return (max(self.varying, key=lambda dimension: len(self.values[dimension])),)
 

@@ -222,7 +222,7 @@ def deviation_text(row: Row, deviation: float | None) -> str:
 
 def z_text(row: Row) -> str:
     """How many standard errors an estimate lies from the exact value."""
-    return "" if row.z is None else f"{row.z:+.2f}"
+    return "" if row.z is None else f"{row.z:+z.2f}"
 
 
 def typeset(

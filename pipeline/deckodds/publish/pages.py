@@ -21,6 +21,7 @@ from deckodds.publish.text import harmless, paragraphs
 
 _WHOLE_PART = re.compile(r"[≈<>−]*[\d,]+")
 _INLINE_FRACTION, _STACKED_TERM = 19, 28
+_MOST_COLUMNS = 7
 _HEADLINES = 4
 
 
@@ -36,17 +37,17 @@ def _templates() -> Environment:
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"figure": _figure, "fraction": _fraction, "typeset": numbers.typeset}
+    environment.filters |= {"value_cell": _value_cell, "fraction": _fraction, "typeset": numbers.typeset}
     environment.filters |= {"paragraphs": paragraphs, "shell": shlex.quote}
     return environment
 
 
-def _figure(text: str) -> Markup:
-    """A value with its whole part marked, so that a column lines up on the decimal point."""
+def _value_cell(text: str) -> Markup:
+    """A cell whose class says how far to indent it, so that a column lines up on the decimal point."""
     value, _, interval = numbers.typeset(text).partition(" (")
-    whole = match.end() if (match := _WHOLE_PART.match(value)) else 0
-    below = f"<small>{escape(interval[:-1])}</small>" if interval else ""
-    return Markup(f"<b>{escape(value[:whole])}</b>{escape(value[whole:])}{below}" if whole else escape(value))
+    indent = max(0, 3 - match.end()) if (match := _WHOLE_PART.match(value)) else 0
+    below = f" <small>{escape(interval[:-1])}</small>" if interval else ""
+    return Markup(f'<td class="value in{indent}">{escape(value)}{below}</td>')
 
 
 def _fraction(text: str) -> Markup:
@@ -69,7 +70,7 @@ def job_page(arrangement: Arrangement, stem: str) -> str:
         result=arrangement.result,
         sweep=sweep,
         facts=[(fact.title, fact.in_general(arrangement)) for fact in facts],
-        settled=common_ground(arrangement),
+        settled=common_ground(arrangement, with_deck=False),
         audit=audit_sheet(arrangement),
         blocks=[_block(arrangement, block) for block in arrangement.blocks],
         data=sweep.script_data(facts),
@@ -78,7 +79,7 @@ def job_page(arrangement: Arrangement, stem: str) -> str:
 
 def _block(arrangement: Arrangement, block: Block) -> dict[str, Any]:
     rows = [row for entry in block.entries for row in entry.rows]
-    sheets = [fitting.with_one_evidence_column(sheet) for sheet in sheets_of(arrangement, block)]
+    sheets = [_narrowed(sheet) for sheet in sheets_of(arrangement, block)]
     return {
         "layout": block,
         "title": block_title(arrangement, block),
@@ -88,6 +89,15 @@ def _block(arrangement: Arrangement, block: Block) -> dict[str, Any]:
         "definitions": definitions(arrangement.job, block.questions),
         "method": method_text(rows),
     }
+
+
+def _narrowed(sheet: Sheet) -> Sheet:
+    """Odds against and ways say again what other columns say, so they make room for pays and intervals."""
+    sheet = fitting.with_one_evidence_column(sheet)
+    for role in ("against", "ways"):
+        if len(sheet.columns) > _MOST_COLUMNS and not sheet.column_keys:
+            sheet = sheet.without(role)
+    return sheet
 
 
 def _full_bar(block: Block, sheet: Sheet) -> float | None:

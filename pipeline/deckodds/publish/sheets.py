@@ -88,6 +88,7 @@ class _SheetWriter:
     def __init__(self, arrangement: Arrangement, block: Block) -> None:
         self.arrangement, self.block = arrangement, block
         self.places = arrangement.job.layout.digits
+        self.return_places = _RETURN_PLACES if self.places is None else self.places
         self.cumulative = arrangement.job.layout.cumulative and block.kind == "distribution"
         self.title = block_title(arrangement, block)
         names = {question.name for question in block.questions if block.kind == "distribution"}
@@ -108,8 +109,10 @@ class _SheetWriter:
         return None if (pay := self._pay(row)) is None else measures.share_of_return(row, pay)
 
     def _return_text(self, row: Row) -> str:
-        share, places = self._return(row), _RETURN_PLACES if self.places is None else self.places
-        return "" if share is None else numbers.value_text(share, places) if self._pay(row) else "0"
+        share = self._return(row)
+        return (
+            "" if share is None else numbers.value_text(share, self.return_places) if self._pay(row) else "0"
+        )
 
     def _sheet(self, table: Table, title: str, columns: list[Column], lines: list[Line]) -> Sheet:
         subtitle = self.arrangement.where(self.block.sections, table.fixed)
@@ -149,7 +152,8 @@ class _SheetWriter:
 
     def _total_line(self, columns: Sequence[Column], first: Entry) -> Line:
         mean = self.arrangement.by_question[(*first.at[:NAME], f"{first.at[NAME]}.return")][0].best
-        cells = [self._value(mean) if column == ("Return", "value") else "" for column in columns]
+        total = numbers.value_text(mean, self.return_places)
+        cells = [total if column == ("Return", "value") else "" for column in columns]
         return Line(["Total", *cells[1:]], is_total=True)
 
     def _deviation(self, row: Row) -> str:

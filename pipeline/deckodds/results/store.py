@@ -1,6 +1,7 @@
 """A result and its Parquet file."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ FILE_NAME = "results.parquet"
 _FORMAT, _STREAM, _VERSION, _JOB = (
     f"deckodds.{key}".encode() for key in ("format_version", "stream_version", "version", "job")
 )
+_WHOLE = re.compile("0|-?[1-9][0-9]*")
 _REMAKE = "run its job again to replace it"
 
 
@@ -119,7 +121,20 @@ def read_result(path: str | Path) -> Result:
         table.validate(full=True)
     except (OSError, ValueError, pa.ArrowException) as error:
         raise InputError(Place(str(file)), f"this Parquet file is damaged or cut short; {_REMAKE}") from error
-    return Result.of(table, str(file))
+    result = Result.of(table, str(file))
+    _check_cells(result, Place(str(file)))
+    return result
+
+
+def _check_cells(result: Result, place: Place) -> None:
+    """Refuse what another program may have left in a table, and no figure could be made of."""
+    if not result.rows:
+        raise InputError(place, f"the result has no rows; {_REMAKE}")
+    for number, row in enumerate(result.rows, 1):
+        for name in ("numerator", "denominator", "ways", "total"):
+            text = getattr(row, name)
+            if text is not None and (not _WHOLE.fullmatch(text) or (name, text) == ("denominator", "0")):
+                raise InputError(place, f"row {number} has no whole number in `{name}`; {_REMAKE}")
 
 
 def _result_file(path: Path) -> Path:

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 import pyarrow as pa
 
+from deckodds.errors import RunError
 from deckodds.language.outcome import Outcome
 from deckodds.results import claims, pays
 from deckodds.results.answers import Answer, Exact, Simulated
@@ -174,7 +175,7 @@ def _whole(count: int, share: Fraction) -> int:
     """A share of a number of deals. Were it not whole, the counting would be wrong."""
     ways, left = divmod(count * share.numerator, share.denominator)
     if left:
-        raise ArithmeticError("a probability is not a whole number of the deals")
+        raise RunError("a probability is not a whole number of the deals; this is a fault in deckodds")
     return ways
 
 

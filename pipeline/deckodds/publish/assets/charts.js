@@ -142,8 +142,11 @@
       if (!cells.length) return;
       const isFew = cells.length <= MOST_SLICES && !block.isNumeric && block.isOneQuestion;
       const isPie = all.length === cells.length && (style === "Pie" || (style === styles[0] && isFew));
-      const words = [page.phrase(), all.length > MOST_BARS && `the first ${MOST_BARS} outcomes`].filter(Boolean).join("; ");
-      return { ...(isPie ? pie(block, cells, width) : bars(block, cells, style === styles[2])), words };
+      const shares = cells.map((cell) => cell.value);
+      const isSteep = !block.isNumeric && Math.min(...shares) < RARE * Math.max(...shares);
+      const isLogarithmic = !isPie && (style === styles[2] || (style === styles[0] && isSteep));
+      const words = [isLogarithmic && "Logarithmic scale", page.phrase(), all.length > MOST_BARS && `the first ${MOST_BARS} outcomes`].filter(Boolean).join("; ");
+      return { ...(isPie ? pie(block, cells, width) : bars(block, cells, isLogarithmic)), words };
     });
     return redraw;
   }

@@ -47,7 +47,7 @@ deckodds.views.push((block, page) => {
 
   function shade(cells) {
     const values = cells.map((cell) => cell.value).filter(Number.isFinite);
-    const least = block.isProbability ? 0 : Math.min(...values);
+    const least = Math.min(...values);
     const range = Math.max(...values) - least || 1;
     for (const { node, value } of cells) node.style.setProperty("--share", ((value ?? least) - least) / range);
   }
