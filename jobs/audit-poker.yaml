@@ -1,0 +1,18 @@
+# Each `claim` is a figure as an online guide to card probability prints it. The run says which hold.
+title: "Audit of printed odds: poker with five and seven cards"
+deal: {hand: size}
+sweep: {size: [5, 7]}
+distributions:
+  category:
+    expr: poker(hand)
+    label: Best hand
+    claim:
+      - {size: 5, outcome: royal flush, figure: 0.000154%}
+      - {size: 5, outcome: four of a kind, figure: 0.0240%}
+      - {size: 5, outcome: flush, figure: 0.1965%}
+      - {size: 5, outcome: flush, figure: "508:1"}
+      - {size: 7, outcome: royal flush, figure: 0.000154%}
+      - {size: 7, outcome: flush, figure: 0.1965%}
+      - {size: 7, outcome: pair, figure: 42.2569%}
+      - {size: 7, outcome: full house, figure: "3,473 ways"}
+table: {order: descending}

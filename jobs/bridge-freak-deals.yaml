@@ -1,0 +1,10 @@
+# One deal in 17 trillion gives every player a ten-card suit. To get 32 such boards for a bridge program:
+#
+#     deckodds deal jobs/bridge-freak-deals.yaml -n 32 --to freaks.pbn
+title: Freak deals, with four ten-card suits
+deal: {north: 13, east: 13, south: 13, west: 13}
+given: all(longest(h) >= 10 for h in piles)
+distributions:
+  pattern: {expr: pattern(north), label: North's pattern on such a deal}
+table: {order: probability}
+seed: 2026

@@ -1,0 +1,17 @@
+# Tron wants one each of three lands. The deck list is read as a deck builder exports it.
+# Every mulligan is a fresh seven cards, as under the London rule.
+title: Assembling a three-card combo, with mulligans
+deck: {file: tron.txt}
+deal: {hands: {piles: 1 + mulligans, size: 7, reshuffle: each}}
+sweep: {mulligans: 0..3}
+define:
+  pieces(h): sum(has(h & cards(c)) for c in ["Urza's Mine", "Urza's Power Plant", "Urza's Tower"])
+  can_search(h): has(h & cards("Expedition Map"))
+events:
+  natural:
+    expr: any(pieces(h) == 3 for h in hands)
+    label: Some hand holds all three lands
+  with_map:
+    expr: any(pieces(h) + can_search(h) >= 3 for h in hands)
+    label: Some hand holds all three, or two and a Map
+table: {rows: [mulligans], columns: [name]}
