@@ -123,6 +123,8 @@ def test_unused_definitions_and_scores_are_checked(keys, words):
         ("sum(range(10**12))", "1,000,000 terms"),
         ("any(hcp(hand) == i * j for i in range(1000000) for j in range(1000000))", "1,000,000 terms"),
         ("any(any(hcp(hand) == i * j for i in range(1, 900)) for j in range(1, 900))", "1,000,000 terms"),
+        ("sum(hcp(hand) > i * j for i in range(1500) for j in range(i))", "1,000,000 terms"),
+        ("sum(hcp(hand) > i * j for i in range(1500) for j in range(i, 1500))", "1,000,000 terms"),
         ("len([0] * 10**9)", "1,000,000 terms"),
         ("comb(10**9, 10**8)", "digits"),
         ("perm(10**7, 10**7)", "digits"),
@@ -136,6 +138,11 @@ def test_unused_definitions_and_scores_are_checked(keys, words):
 )
 def test_limits(text, words):
     assert words in Table().refusal(text)
+
+
+def test_a_loop_whose_rounds_shrink_is_not_refused_early():
+    text = "sum(1 for i in range(100_000) for j in range(i, 300))"
+    assert Table().outcome(text) == str(300 * 301 // 2)
 
 
 def test_definitions_count_as_expanded():
@@ -161,8 +168,9 @@ def test_typographic_marks_read_as_plain_ones():
 
 def test_any_text_is_lowered_or_refused():
     words = (
-        "hand aces suits piles rest count has poker first sorted max next range zip rank cards comb shape len sum "
-        "( ( ( ) ) ) [ ] , , : & | - ~ + * / // % ** == < in not and or if else for x None True 0 2 1.5 'pair' 'As' key="
+        "hand aces suits piles rest count has poker first sorted max next range zip rank cards "
+        "comb shape len sum ( ( ( ) ) ) [ ] , , : & | - ~ + * / // % ** == < in not and or if else for x "
+        "None True 0 2 1.5 'pair' 'As' key="
     )
     table, rng = Table(), random.Random(0)
     lowered = 0

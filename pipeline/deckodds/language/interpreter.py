@@ -10,6 +10,7 @@ from deckodds.language import comparing
 from deckodds.language.arithmetic import total
 from deckodds.language.calling import call
 from deckodds.language.choices import condition, first_of, number
+from deckodds.language.forecast import Forecast
 from deckodds.language.lists import gathered, item_at, items_of, settled, slice_of, values_of
 from deckodds.language.operators import binary, unary
 from deckodds.language.values import (
@@ -31,8 +32,6 @@ from deckodds.language.work import MOST_TERMS, FatalError, Scope, Work
 DEEPEST_NESTING = 10_000
 # Python allows a thread about a thousand calls, and a level of nesting takes up to a dozen.
 _LEVELS_PER_THREAD = 48
-# Loops smaller than this are simply run; larger ones are refused as soon as their size can be told.
-_TERMS_BEFORE_FORECAST = 20_000
 
 _RELATIONS = {
     ast.Lt: comparing.LESS,
@@ -237,36 +236,26 @@ def _rounds(
     row = work.guarded(guard, partial(evaluate, work, clause.iter, scope))
     if row is None:
         return
-    left = (
-        0
-        if clause.ifs
-        else len(row)
-        if isinstance(row, range)
-        else len(row.values)
-        if isinstance(row, Items)
-        else 0
-    )
-    items, last_cost = items_of(work, row), 0
+    # An `if` may skip any of the later rounds, so their cost cannot be foretold.
+    items, forecast = items_of(work, row), Forecast(work, NOTHING if clause.ifs else row)
     while item := work.guarded(guard, partial(next, items, None)):
         before = work.terms
         inner = Scope(dict(scope.variables), scope.lookup, scope.place)
         _bind(work, clause.target, item[1], inner.variables)
-        kept = guard if item[0].lo else work.circuit.all([guard, item[0]])
-        if clause.ifs and kept.hi:
-            passes = work.guarded(
-                kept, partial(work.every, (_test(work, test, inner) for test in clause.ifs))
-            )
-            kept = work.circuit.all([kept, passes or work.circuit.false])
+        kept = _kept(work, clause.ifs, inner, guard if item[0].lo else work.circuit.all([guard, item[0]]))
         if kept.hi:
             yield from _rounds(work, node, inner, kept, level + 1)
-        left, cost = left - 1, work.terms - before
-        if (
-            cost == last_cost
-            and work.terms > _TERMS_BEFORE_FORECAST
-            and work.terms + left * cost > MOST_TERMS
-        ):
-            raise work.too_many_terms()
-        last_cost = cost
+        forecast.after_round(work.terms - before)
+
+
+def _kept(work: Work, ifs: list[ast.expr], scope: Scope, there: Node) -> Node:
+    """Whether an item is there and passes the `if`s of its loop."""
+    if not ifs or not there.hi:
+        return there
+    passes = work.guarded(there, partial(work.every, (_test(work, test, scope) for test in ifs)))
+    if passes is None:
+        return work.circuit.false
+    return passes if there.lo else work.circuit.all([there, passes])
 
 
 def _bind(work: Work, target: ast.expr, value: Value, variables: dict[str, Value]) -> None:
