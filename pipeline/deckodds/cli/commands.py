@@ -57,9 +57,7 @@ def ask(options: Namespace) -> int:
     piles = [pile.partition("=")[0].strip() for pile in options.deal]
     for text, name in zip(options.deal, piles, strict=True):
         if "=" not in text or piles.count(name) > 1:
-            raise InputError(
-                Place("--deal"), f"{text!r}: name each pile once, as in --deal hand=5 --deal hero=AsKs"
-            )
+            raise InputError(Place("--deal"), f"{text!r}: name each pile once, as in --deal hand=5")
     overrides = [*(f"deal.{pile.strip()}" for pile in options.deal), *options.overrides]
     job = single_question(options.expr, {"deck": options.deck, "given": options.given}, overrides)
     with Pool(read_settings(workers=options.workers, scheduler=options.scheduler)) as pool:

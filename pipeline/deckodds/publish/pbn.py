@@ -27,7 +27,7 @@ def is_bridge(deal: Deal) -> bool:
 
 
 def boards(title: str, deal: Deal, deals: Iterable[Sequence[Sequence[int]]]) -> Iterator[str]:
-    """A pile named for a seat sits there. Other piles, then the undealt cards, fill the free seats in turn."""
+    """A pile named for a seat sits there. Other piles, then the undealt cards, fill the free seats."""
     hand_at = _seating(deal)
     event = " ".join(title.split()).replace("\\", "\\\\").replace('"', '\\"')[:200].rstrip("\\")
     places = {

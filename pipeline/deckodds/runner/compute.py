@@ -46,7 +46,7 @@ def result_of(job: Job, pool: Pool, out: Path | None, *, force: bool = False) ->
 def compute(
     job: Job, pool: Pool, out: Path | None, *, force: bool = False
 ) -> Iterator[tuple[Point, list[Answer]]]:
-    """Each point with an answer for each question. Finished work is kept under `out`, and used unless `force`."""
+    """Each point with its questions' answers. Finished work is kept under `out`, and used unless `force`."""
     with kept_work(job, out, fresh=force) as kept:
         run = Run(job, pool, kept, Identities(job))
         exact = {} if job.method == "simulate" else exact_answers(run)
@@ -76,7 +76,7 @@ def _report_fallbacks(job: Job, exact: ExactAnswers) -> None:
     for question, found in sorted(reasons.items()):
         where = f" at {len(found):,} of {len(job.points()):,} points" if len(job.points()) > 1 else ""
         logging.getLogger("deckodds").warning(
-            f"{job.name}: `{job.questions[question].name}` is simulated{where}, being too large for `auto` to "
+            f"{job.name}: `{job.questions[question].name}` is simulated{where}, as too large for `auto` to "
             f"count ({found[0]})"
         )
 

@@ -20,7 +20,8 @@ def plan(job: Job) -> Iterator[str]:
     for point in _spread_over(points, MOST_CHECKED):
         check_questions(job, point)
     studied = _spread_over(points, MOST_STUDIED)
-    yield f"{job.name}: {_counted(len(points), 'point')}, {_counted(len(job.questions), 'question')}, method {job.method}"
+    size = f"{_counted(len(points), 'point')}, {_counted(len(job.questions), 'question')}"
+    yield f"{job.name}: {size}, method {job.method}"
     work = 0.0
     for point in studied:
         yield from [f"  at {describe(job, point)}"] if describe(job, point) else []

@@ -21,7 +21,7 @@ class Bar:
         self._shown: tuple[Progress, TaskID] | None = None
 
     def advance(self, amount: float, *, computed: bool = True) -> None:
-        """Work that was not `computed`, because it was kept or is not needed, does not count toward the rate."""
+        """Work that was not `computed`, being kept or not needed, does not count toward the rate."""
         self._done += amount
         self._computed += amount * computed
         if self._shown:

@@ -122,8 +122,8 @@ def refusing_rare(job: Job) -> Iterator[None]:
         yield
     except TooRareError as error:
         message = (
-            f"`given` is too rare to sample: it held in {error.hits} of {error.dealt:,} random deals, and is too "
-            "large to count; make it looser, or write cards that it fixes as known cards in `deal`"
+            f"`given` is too rare to sample: it held in {error.hits} of {error.dealt:,} random deals, "
+            "and is too large to count; make it looser, or write the cards that it fixes in `deal`"
         )
         raise InputError(job.program.given.place if job.program.given else job.place, message) from None
 

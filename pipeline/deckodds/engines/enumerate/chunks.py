@@ -26,7 +26,7 @@ from deckodds.engines.lanes.views import Counts, poker_scratch
 
 # Work is in nominal nanoseconds, as Program.cost counts them.
 CHUNK_WORK = 1e9
-LANE_WORK = 2.0
+LANE_WORK = 3.0
 FEATURE_WORK = 0.15
 MOST_PREFIXES = 4_000_000
 MOST_SLOTS = 400

@@ -105,7 +105,7 @@ def suit_permutations(slots: Slots) -> list[tuple[int, ...]]:
 
 
 def unlike(slots: Slots, prefixes: Prefixes, piles: Sequence[int], group: list[tuple[int, ...]]) -> Prefixes:
-    """Keep the least of each set of prefixes that the group maps to each other, weighted by the set's size."""
+    """Keep the least of each set of prefixes that the group makes alike, weighted by the set's size."""
     classes, weights = prefixes
     fixed = np.ones(len(classes), np.int64)
     for permutation in group[1:]:

@@ -24,19 +24,29 @@ def kernel(function: Function) -> Function:
     folder = _cache_folder()
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(Function, numba.njit(cache=folder is not None, **_OPTIONS)(function))
+        return _compiled(function, cache=folder is not None)
     finally:
         numba.config.CACHE_DIR = theirs
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _compiled(function, no_cpython_wrapper=True)
 
 
 def inlined(function: Function) -> Function:
     """Compile a small helper into its callers, so that its vectors stay in registers."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return _compiled(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    # Left alone, Numba compiles a function again for each literal number that a caller might pass it.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, keywords: template(
+        tuple(map(numba.types.unliteral, args)), keywords
+    )
+    return cast(Function, dispatcher)
 
 
 @cache

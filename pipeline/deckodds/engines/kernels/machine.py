@@ -7,6 +7,7 @@ from deckodds.engines.kernels.poker import strength_of_cards, strength_of_masks
 from deckodds.engines.kernels.vector import (
     Vector,
     convert,
+    gather,
     greater,
     lesser,
     load,
@@ -19,7 +20,7 @@ from deckodds.engines.kernels.vector import (
     stride,
 )
 from deckodds.engines.lanes import codes
-from deckodds.engines.lanes.codes import BLOCK
+from deckodds.engines.lanes.codes import BLOCK, STREAMS
 from deckodds.engines.lanes.program import Ints
 
 
@@ -42,19 +43,15 @@ def _draw(rows: Ints, generator: Ints, first_row: int, second_row: int, first: i
 
     A word whose last remainder is below 65536 mod (first * second) would bias them, and is drawn again.
     """
-    a, b, c, counter = (
-        load(generator, 0, 4),
-        load(generator, 4, 4),
-        load(generator, 8, 4),
-        load(generator, 12, 4),
-    )
-    biased = 65536 % (first * second)
-    store(generator, 16, reinterpret(reinterpret(a, np.uint16) * 0 + first, np.uint64))
-    store(generator, 20, reinterpret(reinterpret(a, np.uint16) * 0 + second, np.uint64))
-    for lane in range(0, BLOCK, 16):
+    a, b = load(generator, 0, STREAMS), load(generator, STREAMS, STREAMS)
+    c, counter = load(generator, 2 * STREAMS, STREAMS), load(generator, 3 * STREAMS, STREAMS)
+    biased, zeros = 65536 % (first * second), reinterpret(a, np.uint16) * 0
+    store(generator, 4 * STREAMS, reinterpret(zeros + first, np.uint64))
+    store(generator, 5 * STREAMS, reinterpret(zeros + second, np.uint64))
+    for lane in range(0, BLOCK, 4 * STREAMS):
         # Loaded inside the loop: were they hoisted, LLVM would multiply in 32 bits.
-        firsts = reinterpret(load(generator, 16, 4), np.uint16)
-        seconds = reinterpret(load(generator, 20, 4), np.uint16)
+        firsts = reinterpret(load(generator, 4 * STREAMS, STREAMS), np.uint16)
+        seconds = reinterpret(load(generator, 5 * STREAMS, STREAMS), np.uint16)
         output, a, b, c, counter = sfc64(a, b, c, counter)
         word = reinterpret(output, np.uint16)
         while set_lanes(word * firsts * seconds < biased):
@@ -63,9 +60,9 @@ def _draw(rows: Ints, generator: Ints, first_row: int, second_row: int, first: i
         store(rows, first_row + lane, _high_half(word, firsts))
         store(rows, second_row + lane, _high_half(word * firsts, seconds))
     store(generator, 0, a)
-    store(generator, 4, b)
-    store(generator, 8, c)
-    store(generator, 12, counter)
+    store(generator, STREAMS, b)
+    store(generator, 2 * STREAMS, c)
+    store(generator, 3 * STREAMS, counter)
 
 
 @inlined
@@ -79,15 +76,26 @@ def _read(rows: Ints, operand: int, lane: int) -> Vector:
 
 
 @helper
-def _poker(code: Ints, at: int, rows: Ints, scratch: Ints, lanes: int) -> None:
+def _look_up(rows: Ints, out: int, row: int, table: Ints, last: int, first: int, lanes: int) -> None:
+    for lane in range(0, lanes, 8):
+        # The clamp guards lanes that hold no deal.
+        places = convert(load(rows, row + lane, 8), np.uint32) - first
+        store(rows, out + lane, gather(table, lesser(places, last)))
+
+
+@helper
+def _rank_masks(code: Ints, at: int, rows: Ints, lanes: int) -> None:
+    out, front, back = code[at + 2], code[at + 3], code[at + 4]
+    ranks, ace, short = code[at + 5], code[at + 6], code[at + 7]
+    for lane in range(0, lanes, 16):
+        a = convert(load(rows, _at(front, lane), 16), np.int32)
+        b = convert(load(rows, _at(back, lane), 16), np.int32)
+        store(rows, out + lane, strength_of_masks(a, b, ranks, ace, short))
+
+
+@helper
+def _rank_cards(code: Ints, at: int, rows: Ints, scratch: Ints, lanes: int) -> None:
     out, end = code[at + 2], at + code[at + 1]
-    if code[at] == codes.POKER_MASKS:
-        front, back, ranks, ace, short = code[at + 3], code[at + 4], code[at + 5], code[at + 6], code[at + 7]
-        for lane in range(0, lanes, 8):
-            a = convert(load(rows, _at(front, lane), 8), np.int32)
-            b = convert(load(rows, _at(back, lane), 8), np.int32)
-            store(rows, out + lane, strength_of_masks(a, b, ranks, ace, short))
-        return
     count = end - at - 8
     ranks, suits, ace, short, bits = code[end - 5], code[end - 4], code[end - 3], code[end - 2], code[end - 1]
     for lane in range(lanes):
@@ -98,7 +106,7 @@ def _poker(code: Ints, at: int, rows: Ints, scratch: Ints, lanes: int) -> None:
 
 @kernel
 def run(code: Ints, tables: Ints, rows: Ints, lanes: int, generator: Ints, scratch: Ints | None) -> None:
-    """Run a program on at least the first `lanes` lanes. With no `scratch`, poker is not compiled in."""
+    """Run a program on at least the first `lanes` lanes. With no `scratch`, POKER_CARDS is left out."""
     step = stride(rows)
     at = 0
     while at < len(code) - codes.PADDING:
@@ -107,16 +115,15 @@ def run(code: Ints, tables: Ints, rows: Ints, lanes: int, generator: Ints, scrat
         if kind == codes.DRAW:
             _draw(rows, generator, out, a, b, c)
         elif kind == codes.LOOKUP:
-            for lane in range(lanes):
-                # The clamp guards lanes that hold no deal.
-                place = min(np.uint64(rows[(a >> 1) + lane] - d), np.uint64(c))
-                rows[np.uint64(out + lane)] = tables[np.uint64(b) + place]
+            _look_up(rows, out, a >> 1, tables[b:], c, d, lanes)
         elif kind == codes.QUOTIENT:
             for lane in range(lanes):
                 rows[out + lane] = rows[_at(a, lane)] // max(rows[_at(b, lane)], 1)
-        elif kind >= codes.POKER_MASKS:
+        elif kind == codes.POKER_MASKS:
+            _rank_masks(code, at, rows, lanes)
+        elif kind == codes.POKER_CARDS:
             if scratch is not None:
-                _poker(code, at, rows, scratch, lanes)
+                _rank_cards(code, at, rows, scratch, lanes)
         elif kind == codes.ADD:
             for lane in range(0, lanes, step):
                 store(rows, out + lane, _read(rows, a, lane) + _read(rows, b, lane))

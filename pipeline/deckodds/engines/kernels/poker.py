@@ -1,4 +1,4 @@
-"""Two evaluators that give the same strengths (see `Rules`): a quick one for plain decks, and a general one."""
+"""Two evaluators of the strengths that `Rules` defines: a quick one for plain decks, and a general one."""
 
 import numpy as np
 

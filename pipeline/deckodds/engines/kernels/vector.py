@@ -167,6 +167,22 @@ def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
 
 
 @_primitive
+def gather(_: Any, array: Any, places: Any) -> Any:
+    """The array's item at each lane's place."""
+    kind = VectorType(array.dtype, places.lanes)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        found = ir.Constant(kind.llvm(), ir.Undefined)
+        for lane in map(_I32, range(places.lanes)):
+            place = builder.zext(builder.extract_element(args[1], lane), ir.IntType(64))
+            found = builder.insert_element(found, builder.load(builder.gep(data, [place])), lane)
+        return found
+
+    return kind(array, places), emit
+
+
+@_primitive
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, signature, args, ir.IntType(8))

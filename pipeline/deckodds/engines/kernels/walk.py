@@ -4,13 +4,15 @@ import numpy as np
 
 from deckodds.engines.kernels.compiler import helper, kernel
 from deckodds.engines.kernels.machine import sfc64
+from deckodds.engines.lanes.codes import STREAMS
 from deckodds.engines.lanes.program import Ints
 
 
 @helper
 def _next(generator: Ints) -> int:
-    output, generator[0], generator[4], generator[8], generator[12] = sfc64(
-        generator[0], generator[4], generator[8], generator[12]
+    a, b, c, counter = 0, STREAMS, 2 * STREAMS, 3 * STREAMS
+    output, generator[a], generator[b], generator[c], generator[counter] = sfc64(
+        generator[a], generator[b], generator[c], generator[counter]
     )
     return output  # type: ignore[no-any-return]
 

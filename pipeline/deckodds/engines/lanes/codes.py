@@ -7,8 +7,9 @@ is the offset of a row. An operand is twice an offset, plus 1 for a row or 0 for
 BLOCK = 1024  # lanes in a row
 STRIDE_BYTES = 128  # the machine works on this much of a row at a time, and a constant fills as much
 PADDING = 8  # zeros after the last instruction, so that the machine may read ahead
-# A generator is four SFC64 streams side by side (their words a, b, c and counter), then room for two ranges.
-GENERATOR_WORDS = 24
+# A generator is some SFC64 streams side by side (words a, b, c and counter), then room for two ranges.
+STREAMS = 4
+GENERATOR_WORDS = 6 * STREAMS
 
 # These three may wrap round: the low bits of their result are right whatever the width of a lane.
 ADD = 0

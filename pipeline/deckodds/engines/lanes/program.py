@@ -131,13 +131,13 @@ def _wrapped(numbers: list[int], width: int) -> Ints:
 
 
 _NANOSECONDS = {
-    codes.LOOKUP: 0.4,
+    codes.LOOKUP: 0.5,
     codes.QUOTIENT: 2.5,
-    codes.DRAW: 0.12,
+    codes.DRAW: 0.16,
     codes.POKER_MASKS: 2.0,
     codes.POKER_CARDS: 100.0,
 }
 
 
 def _cost(instruction: Instruction, width: int) -> float:
-    return _NANOSECONDS.get(instruction.code, 0.007 * width * len(instruction.operands))
+    return _NANOSECONDS.get(instruction.code, width * (0.01 + 0.005 * len(instruction.operands)))

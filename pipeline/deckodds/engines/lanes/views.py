@@ -94,10 +94,12 @@ def _read_dense(dense: Ints, ranges: list[tuple[int, int]]) -> Counts:
 
 
 def poker_scratch(*programs: Program) -> Ints | None:
-    """Room for the general poker evaluator; None if no program ranks a hand, so that none is compiled."""
-    sizes = []
-    for program in programs:
-        for kind, rest in program.instructions():
-            if kind >= codes.POKER_MASKS:
-                sizes.append(len(rest) + (rest[-5] + 1) * (rest[-4] + 1) if kind == codes.POKER_CARDS else 1)
-    return np.zeros(max(sizes), np.int32) if sizes else None
+    """Room for the general poker evaluator; None if no program uses it, so that it is not compiled."""
+    used = [
+        rest for program in programs for kind, rest in program.instructions() if kind == codes.POKER_CARDS
+    ]
+    return (
+        np.zeros(max(len(rest) + (rest[-5] + 1) * (rest[-4] + 1) for rest in used), np.int32)
+        if used
+        else None
+    )

@@ -1,5 +1,6 @@
 """Ways to deal at random on a tape. Each gives every deal the same chance."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, islice
@@ -55,11 +56,20 @@ class Line(NamedTuple):
     thing: int
 
 
+class Room(NamedTuple):
+    """The room in one of a shuffle's counters, by its place among them, after some cards are dealt."""
+
+    shuffle: int
+    dealt: int
+    place: int
+
+
 class CountDealer(Translator):
     """Deals the table of counts itself, line by line: classes over piles, or piles over classes.
 
-    Each card of a line picks a counter in proportion to the room left there. That is one draw,
-    compared with each running total of room. The last line takes what is left.
+    Each card picks a counter in proportion to the room left there. That is one draw, compared with each
+    running total of room. A cell is the room before its line less the room after, so the terms of
+    neighbouring lines cancel, and the last line needs no draws.
     """
 
     def __init__(self, problem: Problem, by_class: bool) -> None:
@@ -69,18 +79,16 @@ class CountDealer(Translator):
             (problem.classes, problem.piles) if by_class else (problem.piles, problem.classes)
         )
         self._counters = [span if by_class else range(len(rooms)) for span in problem.shuffles]
-        self._totals = [
-            [self.tape.constant(total) for total in accumulate(rooms[counter] for counter in counters)]
-            for counters in self._counters
-        ]
-        self._rooms: dict[Line, tuple[list[Value], list[Value]]] = {}
+        self._first_totals = [list(accumulate(rooms[c] for c in counters)) for counters in self._counters]
+        self._draws: list[list[Value]] = [[] for _ in problem.shuffles]
+        self._dealt = [0] * len(problem.shuffles)
+        self._starts: dict[Line, int] = {}
+        self._totals: dict[Room, Value] = {}
 
     def lines(self) -> list[Line]:
-        spans = enumerate(self.problem.shuffles)
+        classes, spans = range(len(self._sizes)), enumerate(self.problem.shuffles)
         return [
-            Line(n, thing)
-            for n, span in spans
-            for thing in (range(len(self._sizes)) if self.by_class else span)
+            Line(number, thing) for number, span in spans for thing in (classes if self.by_class else span)
         ]
 
     def size(self, line: Line) -> int:
@@ -99,44 +107,61 @@ class CountDealer(Translator):
                     thing, counter = (number, pile) if self.by_class else (pile, number)
                     yield Line(shuffle, thing), counter - self._counters[shuffle].start, weight
 
+    def _factors(self, gate: Gate) -> dict[Room, int]:
+        factors: dict[Room, int] = defaultdict(int)
+        for line, place, weight in self._cells(gate):
+            factors[Room(line.shuffle, self._starts[line], place)] += weight
+            factors[Room(line.shuffle, self._starts[line] + self.size(line), place)] -= weight
+        return {room: factor for room, factor in factors.items() if factor}
+
     def deal(self, lines: Sequence[Line]) -> None:
-        for shuffle, totals in enumerate(self._totals):
-            own = [line for line in lines if line.shuffle == shuffle]
-            cards = sum(map(self.size, own))
-            drawn = cards - self.size(own[-1]) if own and cards == totals[-1].lo else cards
-            stream = draws(self.tape, range(totals[-1].lo, totals[-1].lo - drawn, -1))
-            for line in own:
-                before = self._rooms_now(totals)
-                self._take(totals, self.size(line), stream)
-                self._rooms[line] = before, self._rooms_now(totals)
+        """Deal these lines next, keeping just the totals needed by the counts that are then known."""
+        for line in lines:
+            self._starts[line] = self._dealt[line.shuffle]
+            self._dealt[line.shuffle] += self.size(line)
+        known = [gate for gate in self.problem.gates if self.lines_of(gate) <= self._starts.keys()]
+        rooms = {room for gate in known for room in self._factors(gate)}
+        wanted = rooms | {room._replace(place=room.place - 1) for room in rooms}
+        for shuffle in range(len(self._draws)):
+            self._follow(
+                shuffle, {room for room in wanted if room.shuffle == shuffle and not self._total(room)}
+            )
 
-    def _rooms_now(self, totals: list[Value]) -> list[Value]:
-        tape = self.tape
-        return [
-            tape.subtract(total, below) for total, below in zip(totals, [tape.zero, *totals], strict=False)
-        ]
+    def _total(self, room: Room) -> Value | None:
+        """The room in this counter and all before it, if it is known yet."""
+        first = self._first_totals[room.shuffle]
+        if room.place < 0 or room.dealt == first[-1]:
+            return self.tape.zero
+        if room.dealt == 0 or room.place == len(first) - 1:
+            return self.tape.constant(first[room.place] - room.dealt)
+        return self._totals.get(room)
 
-    def _take(self, totals: list[Value], cards: int, stream: Iterator[Value]) -> None:
-        tape = self.tape
-        if cards == totals[-1].lo:
-            totals[:] = [tape.zero] * len(totals)
-            return
-        for start in range(0, cards, 4):
-            drawn = list(islice(stream, min(4, cards - start)))
-            (four,) = _in_fours(drawn, totals[-1])
-            left = totals[-1].lo - len(drawn)
-            for place, total in enumerate(totals[:-1]):
-                lo, hi = max(total.lo - len(drawn), 0), min(total.hi, left)
-                totals[place] = tape.emit(codes.TAKE, (total, *four), lo, hi)
-            totals[-1] = tape.constant(left)
+    def _follow(self, shuffle: int, wanted: set[Room]) -> None:
+        """Take the running totals through the draws, up to four at a time."""
+        tape, drawn, cards = self.tape, self._draws[shuffle], self.problem.cards
+        last = max((room.dealt for room in wanted), default=0)
+        stream = draws(tape, range(cards - len(drawn), cards - last, -1))
+        reached = {
+            room.place: (0, tape.constant(self._first_totals[shuffle][room.place])) for room in sorted(wanted)
+        }
+        for dealt in range(1, last + 1):
+            drawn += islice(stream, dealt > len(drawn))
+            for place, (since, total) in reached.items():
+                room = Room(shuffle, dealt, place)
+                if room not in self._totals and (dealt - since == 4 or room in wanted):
+                    (four,) = _in_fours(drawn[since:dealt], tape.constant(cards))
+                    lo, hi = max(total.lo - dealt + since, 0), min(total.hi, cards - dealt)
+                    self._totals[room] = tape.emit(codes.TAKE, (total, *four), lo, hi)
+                if room in self._totals:
+                    reached[place] = dealt, self._totals[room]
 
     def read(self, gate: Gate) -> Value:
-        # A cell is the room before its line less the room after, so neighbouring lines' terms cancel.
-        factors: dict[Value, int] = {}
-        for line, place, weight in self._cells(gate):
-            for rooms, factor in zip(self._rooms[line], (weight, -weight), strict=True):
-                factors[rooms[place]] = factors.get(rooms[place], 0) + factor
-        return self.tape.linear([(factor, room) for room, factor in factors.items() if factor])
+        terms = []
+        for room, factor in self._factors(gate).items():
+            total, below = self._total(room), self._total(room._replace(place=room.place - 1))
+            assert total and below
+            terms.append((factor, self.tape.subtract(total, below)))
+        return self.tape.linear(terms)
 
 
 class CardTranslator(SlotTranslator):

@@ -32,7 +32,7 @@ class Count(NamedTuple):
 
 @dataclass(frozen=True)
 class Scheme:
-    """The main program's last output is the condition. A screen's outputs are its verdict, then the main inputs."""
+    """The last output of `main` is the condition. A screen gives its verdict, then the inputs of `main`."""
 
     main: Program
     tally: Tally

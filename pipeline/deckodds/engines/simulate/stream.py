@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckodds.engines.lanes.codes import GENERATOR_WORDS
+from deckodds.engines.lanes.codes import GENERATOR_WORDS, STREAMS
 from deckodds.engines.lanes.program import Ints
 
 FIRST_SHARD = 1 << 14
@@ -31,7 +31,6 @@ def shards(trials: int, largest: int) -> Iterator[Shard]:
 def generators(entropy: int, start: int) -> tuple[Ints, Ints]:
     """Two generators for the shard that begins at this trial: one for a screen, one for the main program."""
     words = np.zeros((2, GENERATOR_WORDS), np.uint64)
-    words[:, :12] = (
-        np.random.SeedSequence(entropy, spawn_key=(start,)).generate_state(24, np.uint64).reshape(2, 12)
-    )
+    seeds = np.random.SeedSequence(entropy, spawn_key=(start,))
+    words[:, : 3 * STREAMS] = seeds.generate_state(6 * STREAMS, np.uint64).reshape(2, -1)
     return words[0], words[1]

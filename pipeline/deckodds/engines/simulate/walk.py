@@ -114,7 +114,7 @@ def _layers(route: Route) -> list[_Layer] | None:
 
 
 def _paths(route: Route, layers: list[_Layer]) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each state's first edge; then each edge's threshold, target and option, all numbered through the walk."""
+    """Each state's first edge; then each edge's threshold, target and option, numbered over all steps."""
     states = [1, *[int((~layer.decided).sum()) for layer in layers]]
     first_state = list(accumulate(states, initial=0))
     first_option = list(accumulate((len(layer.step.options) for layer in layers), initial=0))
