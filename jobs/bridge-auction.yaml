@@ -14,6 +14,6 @@ events:
     expr: count((north | south) & spades) >= 8
     given: opens and overcalls and responds
     label: After that auction, North and South hold eight spades or more
-method: simulate  # `--set method=exact` counts both, in about a minute
+method: both
 trials: 1e8
 seed: 2026
