@@ -127,6 +127,8 @@ def test_a_grid_cell_shows_its_figure_and_chooses_its_point(visit):
     expect(corner).to_have_text("88.25%")  # 1 - C(45, 7) / C(60, 7)
     corner.click()
     expect(page.locator("tr.now:visible")).to_contain_text("172135/195054")
+    expect(page.locator("aside")).to_contain_text("lands = 15, draws = 0, wanted = 1.")
+    expect(page.locator("aside")).to_contain_text("15 × Forest (land), 45 other cards")
 
 
 def test_a_choice_outside_the_sweep_goes_to_the_nearest_point(visit):

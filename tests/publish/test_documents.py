@@ -132,3 +132,9 @@ def test_two_results_of_one_name_and_a_file_for_a_folder_are_refused(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="give a folder"):
         publish([poker_result()], tmp_path / "file", "html")
+
+
+def test_a_table_too_wide_for_latex_loses_its_fractions_and_keeps_its_intervals(tmp_path):
+    result = event(sampled(60, 100, exactly(3**60, 2 * 3**60 + 1)), label="A long label " * 4)
+    text = published(result, tmp_path, "latex")
+    assert (r"49\% to 70\%" in text, str(3**60) in text) == (True, False)

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from deckodds.cards.deal import Deal, Pile
 from deckodds.cards.deck import Card, Deck
 from deckodds.publish.layout import Arrangement, Key
 from deckodds.publish.numbers import exact_number
-from deckodds.results.rows import setting_text
+from deckodds.results.rows import parameter_type, stored_setting
 from deckodds.spec.job import Job, Question
 
 _MOST_NAMED = 40
@@ -46,16 +47,16 @@ class Assumption:
 def assumptions(arrangement: Arrangement) -> list[Assumption]:
     """The deck, the deal, the known cards and the replacement, at each of the result's points."""
     job = arrangement.job
-    stored = {tuple(map(setting_text, at[:-1])): at[:-1] for at in arrangement.by_question}
+    types = [parameter_type(point.parameters[name] for point in job.points()) for name in job.parameters]
+    stored = {at[:-1] for at in arrangement.by_question}
     texts: dict[str, dict[Key, str]] = {"Deck": {}, "Deal": {}, "Known cards": {}, "Replacement": {}}
-    decks: dict[Deck, str] = {}
+    describe_deck = cache(deck_text)
     for point in job.points():
-        at = stored.get((point.deck, *(setting_text(point.parameters[name]) for name in job.parameters)))
-        if at is not None:
+        at = (point.deck, *map(stored_setting, (point.parameters[name] for name in job.parameters), types))
+        if at in stored:
             deal = job.deal(point)
-            texts["Deck"][at] = decks.get(deal.deck) or decks.setdefault(deal.deck, deck_text(deal.deck))
-            texts["Deal"][at], texts["Known cards"][at] = deal_text(deal), _known_text(deal)
-            texts["Replacement"][at] = _replacement_text(deal)
+            texts["Deck"][at], texts["Deal"][at] = describe_deck(deal.deck), deal_text(deal)
+            texts["Known cards"][at], texts["Replacement"][at] = _known_text(deal), _replacement_text(deal)
     return [Assumption(title, found) for title, found in texts.items() if found]
 
 

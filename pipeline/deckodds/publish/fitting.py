@@ -49,11 +49,13 @@ def fitted(sheet: Sheet, room: int, spare: Sequence[Role]) -> list[Sheet]:
     """The sheet without as many `spare` columns as must go. A wide grid is cut into several."""
     if sheet.column_keys:
         return _panels(sheet, room)
-    sheet = with_one_evidence_column(sheet)
     for role in spare:
-        if any(column.role == role for column in sheet.columns) and width(sheet) > room:
+        if (
+            any(column.role == role for column in sheet.columns)
+            and width(with_one_evidence_column(sheet)) > room
+        ):
             sheet = sheet.without(role)
-    return [sheet]
+    return [with_one_evidence_column(sheet)]
 
 
 def _panels(sheet: Sheet, room: int) -> list[Sheet]:

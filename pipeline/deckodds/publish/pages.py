@@ -104,9 +104,9 @@ def _full_bar(block: Block, sheet: Sheet) -> float | None:
     """The probability that fills a bar; None where a sheet has no bars."""
     if block.columns or block.kind not in ("events", "distribution"):
         return None
-    if block.kind == "events":
-        return 1.0
-    return max((line.row.value or 0 for line in sheet.lines if line.row), default=0) or 1.0
+    most = max((line.row.value or 0 for line in sheet.lines if line.row), default=0)
+    are_all_rare = most < 0.1 and len({line.key for line in sheet.lines}) > 1
+    return most if most and (block.kind == "distribution" or are_all_rare) else 1.0
 
 
 def _summary(arrangement: Arrangement, stem: str) -> dict[str, Any]:

@@ -12,14 +12,20 @@ deckodds.views.push((block, page) => {
   const state = { series: 0, down: longestFirst[0], across: longestFirst[1] };
   const titles = page.controls.map((control) => control.title);
   const menus = {};
-  for (const [key, title, texts] of [["series", "Question", block.series], ["down", "Down", titles], ["across", "Across", titles]]) {
+  for (const [key, title, texts] of [
+    ["series", "Question", block.series],
+    ["down", "Down", titles],
+    ["across", "Across", titles],
+  ]) {
     menus[key] = menu(title, texts, state[key], (index) => choose(key, index));
   }
   const caption = element("p", { className: "legend" });
   const holder = element("div", { className: "scroll", tabIndex: 0 });
   const options = element("div", { className: "options" }, ...Object.values(menus));
   const head = element("header", {}, element("h3", {}, "As a grid"), options);
-  block.section.querySelector(".views").append(element("section", { className: "view" }, head, holder, caption));
+  block.section
+    .querySelector(".views")
+    .append(element("section", { className: "view" }, head, holder, caption));
 
   function choose(key, index) {
     const other = { down: "across", across: "down" }[key];
@@ -49,7 +55,8 @@ deckodds.views.push((block, page) => {
     const values = cells.map((cell) => cell.value).filter(Number.isFinite);
     const least = Math.min(...values);
     const range = Math.max(...values) - least || 1;
-    for (const { node, value } of cells) node.style.setProperty("--share", ((value ?? least) - least) / range);
+    for (const { node, value } of cells)
+      node.style.setProperty("--share", ((value ?? least) - least) / range);
   }
 
   function draw() {
@@ -58,13 +65,21 @@ deckodds.views.push((block, page) => {
     const cells = rows.map((row) => columns.map((column) => cellAt(row, column)));
     shade(cells.flat());
     const th = (scope, text, more = {}) => element("th", { scope, ...more }, text);
-    const line = (row, i) => element("tr", {}, th("row", down.texts[row]), ...cells[i].map((cell) => cell.node));
+    const line = (row, i) =>
+      element("tr", {}, th("row", down.texts[row]), ...cells[i].map((cell) => cell.node));
     const over = element("tr", {}, element("td"), th("colgroup", across.title, { colSpan: columns.length }));
-    const heads = element("tr", {}, th("col", down.title), ...columns.map((column) => th("col", across.texts[column])));
+    const heads = element(
+      "tr",
+      {},
+      th("col", down.title),
+      ...columns.map((column) => th("col", across.texts[column])),
+    );
     const parts = [element("thead", {}, over, heads), element("tbody", {}, ...rows.map(line))];
     holder.replaceChildren(element("table", { className: "heat" }, ...parts));
     const isPart = rows.length < down.texts.length || columns.length < across.texts.length;
-    const words = [block.series[state.series], page.phrase([state.down, state.across])].filter(Boolean).join("; ");
+    const words = [block.series[state.series], page.phrase([state.down, state.across])]
+      .filter(Boolean)
+      .join("; ");
     caption.textContent = `${words}.${isPart ? " The grid shows the values nearest to those chosen." : ""}`;
   }
   return draw;

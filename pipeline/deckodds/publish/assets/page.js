@@ -46,7 +46,10 @@ deckodds.menu = (title, texts, start, onChoice) => {
     // A sweep need not have every combination, so go to the nearest that keeps the controls in `moves`.
     nearest(wanted, moves) {
       const distance = (point) =>
-        point.reduce((sum, at, i) => sum + Math.abs(at - (moves[i] ?? wanted[i])) * (i in moves ? 1e7 : 1), 0);
+        point.reduce(
+          (sum, at, i) => sum + Math.abs(at - (moves[i] ?? wanted[i])) * (i in moves ? 1e7 : 1),
+          0,
+        );
       const distances = this.points.map(distance);
       return distances.reduce((best, next, index) => (next < distances[best] ? index : best), 0);
     }
@@ -70,21 +73,40 @@ deckodds.menu = (title, texts, start, onChoice) => {
       const asked = new URLSearchParams(location.hash.slice(1));
       const found = this.controls.map((control, i) => [i, control.texts.indexOf(asked.get(control.key))]);
       const moves = Object.fromEntries(found.filter(([, position]) => position >= 0));
-      this.show(this.nearest(this.controls.map((control) => control.start), moves));
+      this.show(
+        this.nearest(
+          this.controls.map((control) => control.start),
+          moves,
+        ),
+      );
     }
 
     // The chosen values in words, leaving out some controls.
     phrase(except = [], choice = this.choice) {
       const word = (control, i) =>
         control.key === "deck" ? control.texts[choice[i]] : `${control.title} = ${control.texts[choice[i]]}`;
-      return this.controls.map(word).filter((_, i) => !except.includes(i)).join(", ");
+      return this.controls
+        .map(word)
+        .filter((_, i) => !except.includes(i))
+        .join(", ");
     }
   }
 
   function readBlock(block, section) {
     const byPoint = new Map();
     const cells = block.cells.map(([point, series, text, odds, exact, estimate, low, high, estimateText]) => {
-      const cell = { point, series, text, odds, exact, estimate, low, high, estimateText, value: exact ?? estimate };
+      const cell = {
+        point,
+        series,
+        text,
+        odds,
+        exact,
+        estimate,
+        low,
+        high,
+        estimateText,
+        value: exact ?? estimate,
+      };
       if (!byPoint.has(point)) byPoint.set(point, new Map());
       byPoint.get(point).set(series, cell);
       return cell;
@@ -97,7 +119,9 @@ deckodds.menu = (title, texts, start, onChoice) => {
 
   // A slider moves over the values themselves where they are consecutive, and otherwise over their places.
   function wireSlider(input, { numbers, texts }, move) {
-    const isConsecutive = numbers.every((number, i) => Number.isSafeInteger(number) && number === numbers[0] + i);
+    const isConsecutive = numbers.every(
+      (number, i) => Number.isSafeInteger(number) && number === numbers[0] + i,
+    );
     const first = isConsecutive ? numbers[0] : 0;
     Object.assign(input, { min: first, max: first + numbers.length - 1 });
     input.addEventListener("input", () => move(input.valueAsNumber - first));
@@ -154,7 +178,11 @@ deckodds.menu = (title, texts, start, onChoice) => {
     const count = chosen < 0 ? ROWS_AT_FIRST : ROWS_AT_FIRST / 2;
     rows.forEach((row, i) => row.classList.toggle("near", i >= first && i < first + count));
     if (sheet.querySelector(".more")) return;
-    const more = element("button", { className: "more" }, `Show all ${rows.length.toLocaleString("en")} rows`);
+    const more = element(
+      "button",
+      { className: "more" },
+      `Show all ${rows.length.toLocaleString("en")} rows`,
+    );
     more.addEventListener("click", () => {
       sheet.classList.remove("long");
       sheet.querySelector(".scroll").focus({ preventScroll: true });
@@ -166,7 +194,8 @@ deckodds.menu = (title, texts, start, onChoice) => {
   function sheets(block, page) {
     const all = [...block.section.querySelectorAll(".sheet")];
     return () => {
-      for (const sheet of all) if (sheet.classList.toggle("shown", isChosen(sheet, page))) markChosen(sheet, page);
+      for (const sheet of all)
+        if (sheet.classList.toggle("shown", isChosen(sheet, page))) markChosen(sheet, page);
     };
   }
 
@@ -176,12 +205,23 @@ deckodds.menu = (title, texts, start, onChoice) => {
     const line = Object.assign(block.section.querySelector(".readout"), { hidden: false });
     return () => {
       const [cell] = block.at(page.point);
-      const parts = [["strong", cell?.text ?? "n/a"], ["span", cell?.odds], ["small", page.phrase()]];
-      line.replaceChildren(...parts.filter(([, text]) => text).map(([tag, text]) => element(tag, {}, `${text} `)));
+      const parts = [
+        ["strong", cell?.text ?? "n/a"],
+        ["span", cell?.odds],
+        ["small", page.phrase()],
+      ];
+      line.replaceChildren(
+        ...parts.filter(([, text]) => text).map(([tag, text]) => element(tag, {}, `${text} `)),
+      );
     };
   }
 
   function followAssumptions(assumptions, page) {
+    // Beside a table of several points, say which one the assumptions describe.
+    for (const node of assumptions.some(Boolean) ? document.querySelectorAll(".at-choice") : []) {
+      node.hidden = false;
+      page.listeners.push(() => (node.textContent = `For the choice above: ${page.phrase()}.`));
+    }
     for (const node of document.querySelectorAll("[data-assumption]")) {
       const varying = assumptions[node.dataset.assumption];
       if (varying) page.listeners.push(() => (node.textContent = varying.texts[varying.at[page.point]]));
@@ -201,6 +241,8 @@ deckodds.menu = (title, texts, start, onChoice) => {
     });
     page.show(page.point);
     addEventListener("hashchange", () => page.followAddress());
-    addEventListener("beforeprint", () => document.querySelectorAll("aside details").forEach((d) => (d.open = true)));
+    addEventListener("beforeprint", () =>
+      document.querySelectorAll("aside details").forEach((d) => (d.open = true)),
+    );
   });
 })();
