@@ -88,9 +88,7 @@ def verify(options: Namespace) -> int:
             fresh = result_of(stored.job, pool, None)
             found = differences(stored, fresh)
             if compared_statistically(stored, fresh):
-                print(
-                    f"{path}: made with an older random stream, so its simulated rows are tested statistically"
-                )
+                print(f"{path}: made with an older random stream: simulated rows are tested statistically")
             for line in found or [f"all {stored.table.num_rows:,} rows agree"]:
                 print(f"{path}: {line}", flush=True)
             status |= bool(found)
@@ -102,6 +100,7 @@ def deal(options: Namespace) -> int:
     from deckodds.runner.dealing import deal_cards, the_deal
 
     job = load_job(options.job, options.overrides, needs_question=False)
+    check_job(job, None)
     write_deals(job, the_deal(job), deal_cards(job, options.count), options.format, options.to)
     return 0
 

@@ -8,13 +8,13 @@ from math import log10
 
 from deckodds.circuit.problem import Forms
 from deckodds.engines.enumerate.chunks import Enumeration
-from deckodds.engines.fold.forecast import Forecast, forecast
+from deckodds.engines.fold.forecast import BEYOND_MEASURE, Forecast, forecast
 from deckodds.engines.fold.route import Study, routes
 from deckodds.engines.fold.solve import Fold, race
 from deckodds.engines.lanes.views import Counts
 from deckodds.engines.listing import count_by_listing, is_tiny
 
-RACE_WORK = 6e8
+RACE_WORK, LEAST_RACE_WORK = 5e8, 1e8
 # The largest fold that runs as one task. It is also the largest that `auto` takes on.
 TASK_WORK, TASK_BYTES = 4e9, 2e8
 # An enumeration runs here and now up to the first figure, and under `auto` up to the second.
@@ -46,32 +46,41 @@ def choose(forms: Forms) -> Choice:
     enumeration = Enumeration(forms.with_hands)
     entrants = [] if counted.has_hands else routes(Study(counted))
     # However small an enumeration is, it needs the compiler: a fold gets a fair try first.
-    if fold := race(entrants, min(RACE_WORK, max(2 * enumeration.most_work, 5e7)), TASK_BYTES):
+    if fold := race(entrants, min(RACE_WORK, max(enumeration.most_work, LEAST_RACE_WORK)), TASK_BYTES):
         return _folded(fold)
-    visiting = enumeration.work if enumeration.least_work < HOPELESS else enumeration.least_work
-    best = None
-    if entrants and visiting > QUICK_ENUMERATION:
-        best = min(map(forecast, entrants), key=lambda ahead: (ahead.bytes == float("inf"), ahead.work))
-        if best.work < min(visiting, TASK_WORK / 2) and (fold := race([best.route], TASK_WORK, TASK_BYTES)):
-            return _folded(fold)
-    fallback = enumeration if visiting < HOPELESS else None
-    if (
-        best
-        and best.bytes < float("inf")
-        and max(best.work, TASK_WORK) < visiting
-        and visiting > AUTO_ENUMERATION
-    ):
-        reason = f"{best.route.name}, over the workers: its states merge, to {best.states:.1e} or more"
-        return Choice("fold", reason, max(best.work, TASK_WORK), fold=best, enumeration=fallback)
-    why = "poker hands do not merge" if counted.has_hands else "a fold would take longer"
-    why = f"a fold would hold over {best.states:.0e} states" if best and best.bytes == float("inf") else why
-    if fallback is None:
-        return Choice(
-            "enumerate", f"{why}, and there are about 10^{log10(forms.with_hands.deals):.0f} deals", visiting
+    if not entrants:
+        return _enumerated(
+            enumeration, "poker hands do not merge" if counted.has_hands else "too wide to fold"
         )
-    counts = _added(enumeration) if visiting <= QUICK_ENUMERATION else None
+    visiting = _work_of(enumeration)
+    if visiting <= QUICK_ENUMERATION:
+        return _enumerated(enumeration, "a fold would take longer")
+    ahead = forecast(entrants)
+    if ahead is None:
+        return _enumerated(enumeration, f"a fold would hold over {BEYOND_MEASURE:.0e} states")
+    if ahead.work < min(visiting, TASK_WORK / 2) and (fold := race([ahead.route], TASK_WORK, TASK_BYTES)):
+        return _folded(fold)
+    work = max(ahead.work, TASK_WORK / 2)
+    if visiting < max(work, AUTO_ENUMERATION):
+        return _enumerated(enumeration, "a fold would take longer")
+    reason = f"{ahead.route.name}, over the workers: its states merge, to {ahead.states:.1e} or more"
+    return Choice("fold", reason, work, fold=ahead, enumeration=enumeration if visiting < HOPELESS else None)
+
+
+def _work_of(enumeration: Enumeration) -> float:
+    return enumeration.work if enumeration.least_work < HOPELESS else enumeration.least_work
+
+
+def _enumerated(enumeration: Enumeration, why: str) -> Choice:
+    work = _work_of(enumeration)
+    if work >= HOPELESS:
+        return Choice(
+            "enumerate", f"{why}, and there are about 10^{log10(enumeration.problem.deals):.0f} deals", work
+        )
     reason = f"{why}: {enumeration.visits:,} deals to visit"
-    return Choice("enumerate", reason, visiting, counts, enumeration=fallback if counts is None else None)
+    if work <= QUICK_ENUMERATION:
+        return Choice("enumerate", reason, work, _added(enumeration))
+    return Choice("enumerate", reason, work, enumeration=enumeration)
 
 
 def _folded(fold: Fold) -> Choice:

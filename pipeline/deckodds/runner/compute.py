@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from deckodds.language.lower import check_program
 from deckodds.results.answers import Answer, Exact, Simulated
 from deckodds.results.store import Result, write_result
 from deckodds.results.table import build_table
@@ -22,6 +23,7 @@ from deckodds.version import FORMAT_VERSION, STREAM_VERSION, VERSION
 def check_job(job: Job, out: Path | None) -> None:
     """Find, before any work, the faults that show at a sweep's first and last points."""
     points = job.points()
+    check_program(job.program, job.deal(points[0]), points[0].parameters)
     for number in sorted({0, len(points) - 1}):
         check_questions(job, points[number])
     if out:

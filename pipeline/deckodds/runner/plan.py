@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
-from deckodds.engines.choice import Choice, choose
+from deckodds.engines.choice import HOPELESS, Choice, choose
+from deckodds.runner.compute import check_job
 from deckodds.runner.durations import in_words
 from deckodds.runner.formula import formula_of
 from deckodds.runner.identity import Identities
@@ -16,6 +17,7 @@ MOST_CHECKED, MOST_STUDIED = 2000, 4
 
 def plan(job: Job) -> Iterator[str]:
     """Lines for the user."""
+    check_job(job, None)
     points = job.points()
     for point in _spread_over(points, MOST_CHECKED):
         check_questions(job, point)
@@ -30,7 +32,10 @@ def plan(job: Job) -> Iterator[str]:
         yield from (f"    {text}" for text, _ in steps)
         work += sum(cost for _, cost in steps) * len(points) / len(studied)
     basis = f", judged from {len(studied)} of the points" if len(studied) < len(points) else ""
-    tasks = _counted(max(1, ceil(min(work, 1e24) / 1e9 / SHORTEST_TASK)), "task")
+    if work >= HOPELESS:
+        yield "  in all: too large to run; write `method: auto` or `method: simulate`"
+        return
+    tasks = _counted(max(1, ceil(work / 1e9 / SHORTEST_TASK)), "task")
     yield f"  in all: about {tasks}, {in_words(work)} on one core{basis}"
 
 

@@ -1,70 +1,75 @@
 """How large a fold will grow, judged without running it.
 
-Many walkers go through the steps independently. Where few of them meet there must be many states, as
-with birthdays. The forecast errs low, so what it calls too large surely is.
+Two small samples of the states go through the steps independently. The less their successors overlap,
+the more states there are, as when animals are caught, marked and caught again. States with many ways in
+are caught more often, so the forecast errs low: what it calls too large surely is.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from deckodds.engines.fold.frontier import Frontier, next_keys
-from deckodds.engines.fold.keys import distinct
+from deckodds.engines.fold.frontier import Frontier, advance, combined
 from deckodds.engines.fold.route import Route
 from deckodds.engines.fold.solve import Fold
-from deckodds.engines.fold.step import Step
-from deckodds.engines.lanes.program import Ints
 
-WALKERS = 30_000
-TRIES = 3
-# A forecast looks no further than this much work of its own, and takes the states to stay level after.
-OWN_WORK = 1.5e8
+SAMPLE = 6_000
+# Samples that never meet show only that the states pass their product. From this many, a route is hopeless.
+BEYOND_MEASURE = 1e8
+# After this much work of its own, a forecast takes the best route's states to stay level.
+OWN_WORK = 1.2e9
 # A step holds its old states, its new ones and their index at once, and a spread one holds copies.
 COPIES_HELD = 4
 
 
 class Forecast(NamedTuple):
+    route: Route
     work: float
     states: float  # at the peak
     bytes: float
-    route: Route
 
 
-def forecast(route: Route) -> Forecast:
-    fold, first = Fold.start(route)
-    random = np.random.PCG64(0)
-    walkers = np.zeros((WALKERS, 1), np.int64)
-    peak = most_bytes = own_work = 0.0
-    # Past this, the walkers no longer meet often enough to tell.
-    ceiling = WALKERS**2 / 8
-    while len(walkers) and peak < ceiling and own_work < OWN_WORK:
-        step = fold.next_step()
-        fold.work += fold.work_of(step)
-        own_work += TRIES * len(walkers) * (10 + step.program.cost) + 5000 * len(fold.stage.pending)
-        walkers = _stepped(step, walkers, random)
-        fold.states = int(min(_likely_states(walkers), fold.states * len(step.options)))
-        fold.stage = step.after
-        peak = max(peak, fold.states)
-        row_bytes = first.rows.nbytes + 8 * (step.after.words - 1)
-        most_bytes = max(most_bytes, COPIES_HELD * fold.states * row_bytes)
-    unseen = fold.work_ahead if len(walkers) else 0
-    return Forecast(fold.work + unseen, peak, float("inf") if peak >= ceiling else most_bytes, route)
+class _Scout:
+    def __init__(self, route: Route) -> None:
+        self.fold, first = Fold.start(route)
+        self.samples = [first, first]
+        self.steps = self.peak = self.bytes = 0
+        self.is_hopeless = False
+
+    @property
+    def outlook(self) -> float:
+        return self.fold.work + (self.fold.work_ahead if self.fold.states else 0)
+
+    def take_step(self) -> float:
+        """Move on, and give the work that doing so took."""
+        fold, step = self.fold, self.fold.next_step()
+        own_work = fold.work_of(step, sum(map(len, self.samples)))
+        found = [advance(step, sample, fold.residues, most_bytes=float("inf")) for sample in self.samples]
+        found = [states.only(step.decided.read(states.rows) == 0) for states in found]
+        shared = len(np.intersect1d(found[0].hashes(0), found[1].hashes(0), assume_unique=True))
+        states = max((len(found[0]) + 1) * (len(found[1]) + 1) // (shared + 1) - 1, *map(len, found))
+        states = min(states, fold.states * len(step.options))
+        self.steps += 1
+        self.samples = [_sample(each, 2 * self.steps + number) for number, each in enumerate(found)]
+        fold.record(step, combined([each.summary() for each in self.samples])._replace(states=states), [])
+        self.peak = max(self.peak, states)
+        self.bytes = max(self.bytes, COPIES_HELD * states * 8 * found[0].rows.shape[1])
+        self.is_hopeless = not shared and states > BEYOND_MEASURE
+        return own_work
 
 
-def _stepped(step: Step, walkers: Ints, random: np.random.PCG64) -> Ints:
-    """The walkers that find a possible option and are not decided by it."""
-    if not len(step.options):
-        return walkers[:0]
-    options = (random.random_raw((len(walkers), TRIES)) % np.uint64(len(step.options))).astype(np.intp)
-    lanes, keys = next_keys(step, Frontier(walkers, walkers.shape[1]), options)
-    undecided = step.decided.read(keys) == 0
-    _, firsts = np.unique(lanes[undecided] // TRIES, return_index=True)
-    return keys[undecided].take(firsts, axis=0)
+def _sample(frontier: Frontier, salt: int) -> Frontier:
+    """By hash, so that it does not depend on the order of the states."""
+    return frontier.only(frontier.hashes(salt) >> np.uint64(32) < (SAMPLE << 32) // max(len(frontier), 1))
 
 
-def _likely_states(walkers: Ints) -> float:
-    """Chao's lower bound, from the states that were seen once and twice."""
-    _, starts = distinct(walkers)
-    visits = np.diff(starts, append=len(walkers))
-    once, twice = int((visits == 1).sum()), int((visits == 2).sum())
-    return len(starts) + once * (once - 1) / (2 * (twice + 1))
+def forecast(entrants: Sequence[Route]) -> Forecast | None:
+    """For the route that looks cheapest; None if all have more states than can be measured."""
+    scouts, own_work = [_Scout(route) for route in entrants], 0.0
+    while scouts := [scout for scout in scouts if not scout.is_hopeless]:
+        best = min(scouts, key=lambda scout: scout.outlook)
+        if not best.fold.states or own_work > OWN_WORK:
+            return Forecast(best.fold.route, best.outlook, best.peak, best.bytes)
+        own_work += best.take_step()
+    return None

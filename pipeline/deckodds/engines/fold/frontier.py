@@ -65,6 +65,16 @@ class Frontier:
     def only(self, chosen: Ints) -> "Frontier":
         return Frontier(self.rows.compress(chosen, axis=0), self.words)
 
+    def hashes(self, salt: int) -> Ints:
+        """64 well-mixed bits for each key, unrelated from one salt to another."""
+        mixed = np.full(len(self), (salt + 1) * 0x9E3779B97F4A7C15 % 2**64, np.uint64)
+        for word in range(self.words):
+            mixed ^= self.rows[:, word].view(np.uint64)
+            mixed *= np.uint64(0xA24BAED4963EE407)
+            mixed ^= mixed >> np.uint64(29)
+        mixed *= np.uint64(0x9FB21C651E98DF25)
+        return mixed
+
     def summary(self) -> Summary:
         columns = [self.rows[:, word] for word in range(self.words)]
         always = [int(np.bitwise_and.reduce(column)) for column in columns]
@@ -88,7 +98,7 @@ def advance(
         from deckodds.engines.fold.compiled import advance_compiled
 
         return advance_compiled(step, frontier, weights, residues.primes, most_bytes, edges)
-    lanes, keys = next_keys(step, frontier, np.arange(len(weights)))
+    lanes, keys = _next_keys(step, frontier)
     sources, options = np.divmod(lanes, max(len(weights), 1))
     order, starts = distinct(keys)
     if edges is not None:
@@ -100,13 +110,13 @@ def advance(
     return Frontier.of(keys[order[starts]], np.add.reduceat(terms, starts) % residues.primes)
 
 
-def next_keys(step: Step, frontier: Frontier, options: Ints) -> tuple[Ints, Ints]:
-    """Try a row of options on each state, or one row on all: the lanes that are possible, and their keys."""
+def _next_keys(step: Step, frontier: Frontier) -> tuple[Ints, Ints]:
+    """Try every option on every state: the lanes that are possible, and their keys."""
     inputs = [
-        (field.read(frontier.rows).astype(step.program.dtype)[:, None] + delta[options]).ravel()
+        (field.read(frontier.rows).astype(step.program.dtype)[:, None] + delta).ravel()
         for field, delta in zip(step.inputs, step.deltas, strict=True)
     ]
-    possible, *values = run_on_arrays(step.program, inputs, len(frontier) * options.shape[-1])
+    possible, *values = run_on_arrays(step.program, inputs, len(frontier) * len(step.options))
     lanes = np.flatnonzero(possible)
     keys = np.zeros((step.after.words, len(lanes)), np.int64)
     for field, value in zip(step.fields, values, strict=True):

@@ -23,11 +23,7 @@ def advance_part(
     frontier = advance(step, part, residues, most_bytes=most_bytes)
     if shares == 1:
         return [frontier]
-    mixed = np.zeros(len(frontier), np.uint64)
-    for word in range(frontier.words):
-        mixed ^= frontier.rows[:, word].view(np.uint64)
-        mixed *= np.uint64(0xA24BAED4963EE407)
-    owners = ((mixed >> np.uint64(40)) * np.uint64(shares) >> np.uint64(24)).astype(np.int16)
+    owners = ((frontier.hashes(0) >> np.uint64(40)) * np.uint64(shares) >> np.uint64(24)).astype(np.int16)
     return [frontier.only(owners == share) for share in range(shares)]
 
 

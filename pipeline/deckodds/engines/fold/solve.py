@@ -12,8 +12,8 @@ from deckodds.engines.fold.route import Route
 from deckodds.engines.fold.step import Stage, Step, write_step
 
 # Work is counted in nominal nanoseconds. It follows from the problem alone, never from a clock.
-TRANSITION_WORK = 25
-GATE_WORK = 10_000
+TRANSITION_WORK = 35
+WRITING_WORK = 6_000  # for each gate or instruction of a step
 # A route with few states is charged as if it had this many, for the cost of writing its steps.
 FEWEST_STATES = 300
 
@@ -38,9 +38,9 @@ class Fold:
     def next_step(self) -> Step:
         return write_step(self.route, self.stage, self.states)
 
-    def work_of(self, step: Step) -> float:
+    def work_of(self, step: Step, states: int) -> float:
         each = TRANSITION_WORK + step.program.cost + len(self.residues.primes)
-        return self.states * len(step.options) * each + len(self.stage.pending) * GATE_WORK
+        return states * len(step.options) * each + (len(self.stage.pending) + step.written) * WRITING_WORK
 
     @property
     def work_ahead(self) -> float:
@@ -48,7 +48,7 @@ class Fold:
         return (self.states + FEWEST_STATES) * work_left(self.route, self.stage.position) * TRANSITION_WORK
 
     def record(self, step: Step, summary: Summary, found: list[Found]) -> None:
-        self.work += self.work_of(step)
+        self.work += self.work_of(step, self.states)
         self.states = summary.states
         self.stage = step.after.narrowed(summary.always, summary.ever)
         for part in found:
@@ -68,9 +68,9 @@ def race(entrants: Sequence[Route], budget: float, most_bytes: float) -> Fold | 
         runners.sort(key=lambda runner: runner[:2])
         _, number, fold, frontier = runners.pop(0)
         step = fold.next_step()
-        if fold.work_of(step) > budget:
+        budget -= fold.work_of(step, fold.states)
+        if budget < 0:
             return None
-        budget -= fold.work_of(step)
         try:
             frontier = advance(step, frontier, fold.residues, most_bytes=most_bytes)
         except MemoryError:

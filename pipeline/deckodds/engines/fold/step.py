@@ -52,6 +52,7 @@ class Step:
     options: Ints
     chance: Chance
     program: Program
+    written: int  # instructions, used or not
     inputs: Sequence[Field]
     deltas: Ints
     fields: Sequence[Field]
@@ -169,6 +170,7 @@ class _Writer:
             options=self.options.reshape(len(self.options), len(self.move.parcels) * len(self.counters)),
             chance=chance_of_move(self.route, self.move, len(self.counters)),
             program=program,
+            written=len(self.tape.instructions),
             inputs=[field for field, _ in self.inputs],
             deltas=deltas.astype(program.dtype),
             fields=fields,

@@ -23,7 +23,8 @@ def shards(trials: int, largest: int) -> Iterator[Shard]:
     """Shards grow with the trials before them, so that `precision` can stop early and long runs need few."""
     start = 0
     while start < trials:
-        size = min(largest, max(FIRST_SHARD, 1 << max(start.bit_length() - 2, 0)))
+        grown = start if start <= 8 * FIRST_SHARD else 1 << start.bit_length() - 2
+        size = min(largest, max(FIRST_SHARD, grown))
         yield Shard(start, size, min(size, trials - start))
         start += size
 
