@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ByteSize, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import ByteSize, Field, PositiveFloat, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from deckodds.errors import InputError, Place
+
+Seconds = Annotated[float, Field(gt=0, le=10_000_000)]
 
 
 def _user_cache() -> Path:
@@ -24,10 +26,10 @@ class Settings(BaseSettings):
     )
 
     out: Path = Path("results")
-    workers: PositiveInt | None = None
+    workers: Annotated[int, Field(ge=1, le=4096)] | None = None
     scheduler: str | None = None
-    connect_timeout: PositiveFloat = 10
-    worker_timeout: PositiveFloat = 60
+    connect_timeout: Seconds = 10
+    worker_timeout: Seconds = 60
     exact_hours: PositiveFloat = 200
     fold_memory: ByteSize | None = None
     tls_ca_file: Path | None = None

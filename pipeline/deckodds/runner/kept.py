@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from deckodds.errors import InputError, Place, RunError
+from deckodds.results.store import write_whole
 from deckodds.runner.identity import digest
 from deckodds.runner.records import Record
 from deckodds.spec.job import Job
@@ -34,26 +35,20 @@ class Kept:
         self.fresh = fresh
         self._old: dict[bytes, bytes] = {}
         self._unwritten: list[bytes] = []
+        self._damaged: list[Path] = []
         self._log: BinaryIO | None = None
         self._began = self._synced = time.monotonic()
         if folder and not fresh:
             self._read(folder)
 
     def _read(self, folder: Path) -> None:
-        damaged = 0
         for path in sorted(folder.glob("*.log")):
-            try:
-                lines = path.read_bytes().split(b"\n")
-            except OSError:
-                lines = [b"unreadable", b""]
-            # What follows the last line end is a record still being written, or one that a crash cut short.
-            for line in lines[:-1]:
-                key, _, record = line[9:].partition(b" ")
-                if line[:8] == b"%08x" % zlib.crc32(line[9:]):
-                    self._old[key] = record
-                else:
-                    damaged += 1
-        if damaged:
+            lines = _lines(path)
+            sound = list(filter(_is_sound, lines))
+            self._old.update(line[9:].partition(b" ")[::2] for line in sound)
+            if len(sound) < len(lines):
+                self._damaged.append(path)
+        if self._damaged:
             logging.getLogger("deckodds").info(
                 f"Some kept work in {folder} is damaged; what is needed is done again."
             )
@@ -91,11 +86,35 @@ class Kept:
 
     def close(self, *, input_was_wrong: bool) -> None:
         try:
-            self.save() if input_was_wrong else self._write()
+            if input_was_wrong:
+                self.save()
+            else:
+                self._write()
+                for path in self._damaged:
+                    _drop_damage(path)
         finally:
             if self._log:
                 with suppress(OSError):
                     self._log.close()
+
+
+def _lines(path: Path) -> list[bytes]:
+    try:
+        # What follows the last line end is a record still being written, or one that a crash cut short.
+        return path.read_bytes().split(b"\n")[:-1]
+    except OSError:
+        return [b"unreadable"]
+
+
+def _is_sound(line: bytes) -> bool:
+    return line[:8] == b"%08x" % zlib.crc32(line[9:])
+
+
+def _drop_damage(path: Path) -> None:
+    """So that damage is reported once. A log that cannot be read or replaced is left as it is."""
+    with suppress(OSError, RunError):
+        lines = path.read_bytes().split(b"\n")
+        write_whole(path, b"".join(line + b"\n" for line in lines if _is_sound(line)))
 
 
 @contextmanager
@@ -112,7 +131,10 @@ def writing_to(folder: Path) -> Iterator[None]:
 @contextmanager
 def kept_work(job: Job, out: Path | None, *, fresh: bool) -> Iterator[Kept]:
     # Jobs with the same deal may share work; a run need not read the logs of any others.
-    kept = Kept(out / ".work" / digest(job.deal_text)[:12] if out else None, fresh=fresh)
+    folder = out / ".work" / digest(job.deal_text)[:12] if out else None
+    if folder:
+        check_writable(folder)
+    kept = Kept(folder, fresh=fresh)
     input_was_wrong = False
     try:
         yield kept

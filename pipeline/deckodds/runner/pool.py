@@ -35,6 +35,10 @@ class Task(NamedTuple, Generic[Label]):
 class Pool(ExitStack):
     def __init__(self, settings: Settings, client: "Client | None" = None) -> None:
         super().__init__()
+        if client is not None:
+            from deckodds.runner.connection import check_client
+
+            check_client(client)
         self.settings = settings
         self._client = client
         self._cluster: Cluster | None = None
@@ -45,7 +49,8 @@ class Pool(ExitStack):
         if self._cluster is None:
             from dask.system import CPU_COUNT
 
-            from deckodds.runner.cluster import Cluster, connected
+            from deckodds.runner.cluster import Cluster
+            from deckodds.runner.connection import connected
 
             client = self._client or self.enter_context(
                 connected(self.settings, self.settings.workers or CPU_COUNT)
@@ -83,33 +88,35 @@ class Pool(ExitStack):
             yield task.label, result
 
     def _on_dask(self, waiting: Iterator[Task[Label]]) -> Iterator[tuple[Label, Any]]:
-        from distributed import as_completed
-
-        from deckodds.runner.cluster import TaskError
-
         cluster = self.cluster
         running: dict[Future[Any], Label] = {}
-        finished = as_completed(loop=cluster.loop)
+        queue = cluster.new_queue()
         failures: list[RunError] = []
         try:
-            while True:
+            while len(failures) < MOST_FAILURES:
                 for task in islice(waiting, max(2 * cluster.threads + 1 - len(running), 0)):
                     future = cluster.submit(task.function, *task.args)
                     running[future] = task.label
-                    finished.add(future)
-                if not running or len(failures) >= MOST_FAILURES:
+                    queue.add(future)
+                if not running:
                     break
-                batch = cluster.wait(finished.next_batch)
-                succeeded = [future for future in batch if future.status == "finished"]
-                for group in [succeeded, *[[future] for future in batch if future not in succeeded]]:
-                    try:
-                        yield from zip(
-                            [running.pop(future) for future in group], cluster.gather(group), strict=True
-                        )
-                    except TaskError as error:
-                        failures.append(error)
+                ended = {future: running.pop(future) for future in cluster.next_ended(queue)}
+                yield from self._results(ended, failures)
         finally:
             for future in running:
                 future.release()
         if failures:
             raise failures[0]
+
+    def _results(
+        self, ended: "dict[Future[Any], Label]", failures: list[RunError]
+    ) -> Iterator[tuple[Label, Any]]:
+        """Those that succeeded come first and in one trip, so that no failure beside them loses them."""
+        from deckodds.runner.cluster import TaskError
+
+        succeeded = [future for future in ended if future.status == "finished"]
+        for group in [succeeded, *([future] for future in ended.keys() - succeeded)]:
+            try:
+                yield from zip([ended[future] for future in group], self.cluster.gather(group), strict=True)
+            except TaskError as error:
+                failures.append(error)
