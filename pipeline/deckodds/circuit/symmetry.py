@@ -1,6 +1,7 @@
 """Swaps of like piles, classes or suits that leave a problem as it is."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from deckodds.circuit.bitsets import bitset, lowest, members
@@ -8,8 +9,8 @@ from deckodds.circuit.hands import SUIT_SHIFT, WILD
 from deckodds.circuit.node import Op, Term
 from deckodds.circuit.problem import Gate, Problem
 
-# Trying every pair of more things than this would cost more than it could save.
-MOST_CANDIDATES = 64
+# Looking among more things than this, or further back than this for a like one, costs more than it saves.
+MOST_CANDIDATES, MOST_TRIES = 64, 4
 
 
 class Swap(NamedTuple):
@@ -73,12 +74,15 @@ class Symmetries:
     ) -> Swap | None:
         """The swap, if it turns every gate into a gate, and the condition and outputs into themselves."""
         images: list[int] = []
-        for gate in self._problem.gates:
-            if gate.op in (Op.COUNT, Op.HAND):
-                image = _moved(gate, classes, piles, suits or {})
+        moved_classes, moved_piles = (
+            bitset(to for at, to in enumerate(order) if to != at) for order in (classes, piles)
+        )
+        for number, gate in enumerate(self._problem.gates):
+            args = tuple([images[arg] for arg in gate.args])
+            if gate.op is Op.HAND or any(c & moved_classes or p & moved_piles for _, c, p in gate.terms):
+                found = self._index.get(_signature(_moved(gate, classes, piles, suits or {})))
             else:
-                image = gate._replace(args=tuple([images[arg] for arg in gate.args]))
-            found = self._index.get(_signature(image))
+                found = number if args == gate.args else self._index.get(_signature(gate._replace(args=args)))
             if found is None:
                 return None
             images.append(found)
@@ -127,6 +131,7 @@ def _families(things: Sequence[int], swap: Callable[[int, int], Swap | None]) ->
         return []
     by_last: dict[int, Family] = {}
     for thing in things:
-        last, found = next(((last, found) for last in by_last if (found := swap(last, thing))), (thing, None))
+        recent = islice(reversed(by_last), MOST_TRIES)
+        last, found = next(((last, found) for last in recent if (found := swap(last, thing))), (thing, None))
         by_last[thing] = [*by_last.pop(last), found] if found else []
     return [family for family in by_last.values() if family]

@@ -3,15 +3,19 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from deckodds.errors import InputError, Place
 from deckodds.publish.terminal import render
-from deckodds.results.store import read_result
+from deckodds.results.store import Result, read_result
 from deckodds.runner.compute import check_job, result_of
 from deckodds.runner.pool import Pool
 from deckodds.settings import read_settings
 from deckodds.spec.job import Job
 from deckodds.spec.load import load_job
+
+MOST_PRINTED_ROWS, FIRST_PRINTED_ROWS = 5000, 200
 
 
 def run(options: Namespace) -> int:
@@ -23,11 +27,25 @@ def run(options: Namespace) -> int:
     try:
         with Pool(settings) as pool:
             for job in jobs:
-                tables.append(render(result_of(job, pool, out, force=options.force)))
+                tables.append(_printed(result_of(job, pool, out, force=options.force), out))
     finally:
         # Last and together, so that messages do not scroll them away and a closed pipe loses no result.
         print(*tables, sep="\n\n", end="\n" if tables else "")
     return 0
+
+
+def _printed(result: Result, out: Path) -> str:
+    """The table, or for a very long one its first few points."""
+    rows = result.table.num_rows
+    if rows <= MOST_PRINTED_ROWS or len(result.job.points()) == 1:
+        return render(result)
+    columns = result.table.column_names[: 2 + len(result.job.parameters)]
+    points = [
+        tuple(row.values()) for row in result.table.slice(0, MOST_PRINTED_ROWS).select(columns).to_pylist()
+    ]
+    shown = points.index(points[FIRST_PRINTED_ROWS]) or points.count(points[0])
+    rest = f"The first {shown:,} of {rows:,} rows; `deckodds show {out / result.job.name}` prints them all."
+    return f"{render(replace(result, table=result.table.slice(0, shown)))}\n\n{rest}"
 
 
 def _load_jobs(options: Namespace) -> Sequence[Job]:

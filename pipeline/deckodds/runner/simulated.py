@@ -5,18 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from deckodds.circuit.problem import count_deals
 from deckodds.engines.simulate.simulation import Pace
 from deckodds.engines.simulate.stream import Shard, shards
-from deckodds.results.answers import Simulated
+from deckodds.language.program import Kind
+from deckodds.results.answers import Answer, Simulated
+from deckodds.results.pays import pay_table, return_of
 from deckodds.results.statistics import is_precise
 from deckodds.runner import records
 from deckodds.runner.batches import in_batches
 from deckodds.runner.context import Run
-from deckodds.runner.points import describe
+from deckodds.runner.points import describe, lowering_at
 from deckodds.runner.pool import Task
 from deckodds.runner.progress import Bar, progress
 from deckodds.runner.sampling import Sampled, Target, open_point, sample_shards
-from deckodds.spec.job import Job
+from deckodds.spec.job import Job, Point, Question
 
 
 class _Sum:
@@ -45,8 +48,14 @@ class _Sum:
         share = self.job.precision
         if share is None:
             return False
-        kinds = [self.job.questions[number].kind for number in self.target.questions]
-        judged = [(kind, q) for kind, q in zip(kinds, self._questions, strict=True) if kind != "distribution"]
+        judged: list[tuple[Kind, Simulated]] = []
+        for number, simulated in zip(self.target.questions, self._questions, strict=True):
+            question = self.job.questions[number]
+            if question.pays:
+                amounts = pay_table(question.pays, [outcome.text for outcome in simulated.counts])
+                judged.append(("mean", return_of(Answer(None, simulated), amounts).simulated or simulated))
+            elif question.kind != "distribution":
+                judged.append((question.kind, simulated))
         return bool(judged) and all(is_precise(kind, simulated, share) for kind, simulated in judged)
 
     def answers(self) -> list[Simulated]:
@@ -79,10 +88,18 @@ def simulated_answers(run: Run, wanted: Mapping[int, Sequence[int]]) -> dict[tup
         _sample_the_rest(run, [total for total in sums.values() if not total.is_done], bar)
     _warn_of_imprecision(job, list(sums.values()))
     return {
-        (number, question): answer
+        (number, question): _with_deals(job, target.point, job.questions[question], answer)
         for number, target in targets.items()
         for question, answer in zip(target.questions, sums[target.key].answers(), strict=True)
     }
+
+
+def _with_deals(job: Job, point: Point, question: Question, simulated: Simulated) -> Simulated:
+    """A claim may be in ways, which can be judged only against the number of deals."""
+    if not question.claims:
+        return simulated
+    cuts = lowering_at(job, point).question(question.kind, question.expr, question.given).cuts
+    return replace(simulated, deals=count_deals(job.deal(point), cuts))
 
 
 def _open_points(run: Run, targets: Sequence[Target], bar: Bar) -> dict[str, _Sum]:
@@ -154,6 +171,11 @@ def _sample_the_rest(run: Run, sums: Sequence[_Sum], bar: Bar) -> None:
 
 
 def _warn_of_imprecision(job: Job, sums: Sequence[_Sum]) -> None:
+    if job.precision is not None and all(q.kind == "distribution" and not q.pays for q in job.questions):
+        logging.getLogger("deckodds").warning(
+            f"{job.name}: `precision` goes by events and means, and there are none"
+        )
+        return
     short = [total for total in sums if total.trials and not total.is_precise]
     if job.precision is not None and short:
         where = describe(job, short[0].target.point)
