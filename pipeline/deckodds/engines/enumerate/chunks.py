@@ -115,9 +115,8 @@ class Enumeration:
     @property
     def _lane_work(self) -> float:
         programs = self._programs
-        return (
-            LANE_WORK + FEATURE_WORK * programs.features.shape[1] + programs.main.cost + programs.tally.cost
-        )
+        features: int = programs.features.shape[1]
+        return LANE_WORK + FEATURE_WORK * features + programs.main.cost + programs.tally.cost
 
     @property
     def _prefix_work(self) -> float:

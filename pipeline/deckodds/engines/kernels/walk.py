@@ -74,10 +74,11 @@ def walk(
                     )
                     next_card[group] += not replace
                     next_position[pile] += 1
-        # The path ends where the rest is free. Its last target, negated, counts the classes that are shut.
+        # The path ends where the rest is free. Its last target, negated, counts the classes that are
+        # shut in the first shuffle.
         for shuffle in range(len(shuffles) - 1):
             size = used = 0
-            for group in range(shuffles[shuffle, 0] - 1 - state, shuffles[shuffle + 1, 0]):
+            for group in range(shuffles[shuffle, 0] if shuffle else -1 - state, shuffles[shuffle + 1, 0]):
                 for card in range(next_card[group], class_bounds[group + 1]):
                     pool[size] = cards[card]
                     size += 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import fsum
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,8 @@ def finish(
         constants=_wrapped(list(constants), width),
         rows=rows,
         outputs=np.array([row_of[value] for value in outputs], np.int64),
-        cost=sum([_cost(instruction, width) for instruction in needed]),
+        # An exact sum, since ties between programs must break alike in every version of Python.
+        cost=fsum([_cost(instruction, width) for instruction in needed]),
     )
 
 

@@ -1,7 +1,7 @@
 """What to count in each lane, and the arrays that the counts go into."""
 
 from collections.abc import Sequence
-from math import prod
+from math import fsum, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +54,7 @@ class Tally:
                 step = prod(size for _, size in ranges[number + 1 :]) if is_dense else 0
                 layout[3 + 3 * number : 6 + 3 * number] = next(rows), lo, step
         self.sparse = int((self._views[:, 2] < 0).sum())
-        self.cost = sum(1.5 if ranges else 0.03 for ranges in self._ranges) + 20 * self.sparse
+        self.cost = fsum(1.5 if ranges else 0.03 for ranges in self._ranges) + 20 * self.sparse
 
     def counters(self, lanes: float) -> Counters:
         """Empty counts, for at most this many lanes."""

@@ -159,10 +159,14 @@ def _groups(
 ) -> tuple[tuple[Ints, Ints, Ints, Ints, Ints], list[int]]:
     """The cards by shuffle and class, and the positions by pile; and where each of `piles` went."""
     cards = [[card for card in members(kinds) for _ in range(deal.stock[card])] for kinds in classes]
-    cards *= len(deal.shuffles)
+    spans = list(map(bitset, deal.shuffles))
+    if deal.replace:
+        # A path shuts classes only to the draws that it counts, so the others get a shuffle of their own.
+        spans = [sum(piles), spans[0] & ~sum(piles)]
+    cards *= len(spans)
     positions: list[int] = []
     shuffles = [(0, 0)]
-    for number, shuffle in enumerate(map(bitset, deal.shuffles), 1):
+    for number, shuffle in enumerate(spans, 1):
         positions += [pile for pile in piles if pile & shuffle]
         positions += [unwatched] if (unwatched := shuffle & ~sum(piles)) else []
         shuffles.append((number * len(classes), len(positions)))
