@@ -1,0 +1,112 @@
+"""Random decks and deals, small enough that every deal can be listed."""
+
+from math import comb, perm
+
+from trust.slow.cards import Deck, piles_of, stock_of
+
+RANKS = [
+    ["Q", "K", "A"],
+    ["J", "Q", "K", "A"],
+    ["T", "J", "Q", "K", "A"],
+    ["9", "T", "J", "Q", "K", "A"],
+    ["2", "3", "4", "5", "K", "A"],
+    ["7", "J", "Q", "K", "T", "A"],
+    ["A", "2", "3", "4", "5", "6"],
+    2,
+    3,
+    6,
+    17,
+]
+SUITS = [1, 2, 2, 3, 4, 4, 5, ["cups", "coins"], ["hearts", "spades", "stars"]]
+
+
+def random_deck(rng):
+    style = rng.choice(["pack", "pack", "pack", "pack", "preset", "preset", "named"])
+    if style == "named":
+        cards = _named_cards(rng, [], [])
+        return {
+            "cards": cards,
+            "size": sum(card["count"] for card in cards.values()) + rng.choice([1, 3, 40]),
+        }
+    if style == "preset":
+        deck = {"base": rng.choice(["standard", "standard", "standard", "short", "skat", "euchre"])}
+        return deck["base"] if rng.random() < 0.7 else _changed(rng, deck)
+    return _changed(rng, {"ranks": rng.choice(RANKS), "suits": rng.choice(SUITS)})
+
+
+def _changed(rng, deck):
+    plain = Deck(deck)
+    changes = {
+        "copies": rng.choice([2, 2, 3, 40, {rng.choice(plain.ranks): 3}]),
+        "jokers": rng.randint(1, 3),
+        "cards": _named_cards(rng, plain.ranks, plain.suits),
+        "remove": rng.sample(list(plain.named), 1),
+        "add": rng.sample(list(plain.named), 1),
+    }
+    return deck | {key: value for key, value in changes.items() if rng.random() < 0.18}
+
+
+def _named_cards(rng, ranks, suits):
+    cards = {}
+    for name in rng.sample(["Forest", "Bolt", "Old Map", "Wizard"], rng.randint(1, 2 if ranks else 4)):
+        cards[name] = {"count": rng.choice([1, 2, 2, 3, 4, 20])}
+        if tags := rng.sample(["land", "blue"], rng.randint(0, 2)):
+            cards[name]["tags"] = tags
+        for key, choices in (("rank", ranks), ("suit", suits)):
+            if choices and rng.random() < 0.3:
+                cards[name][key] = rng.choice(choices)
+    return cards
+
+
+def random_deal(rng, deck, replace, most_deals):
+    """A deal, and the piles whose positions a question may look at without passing `most_deals`."""
+    fitting = []
+    while len(fitting) < 4:
+        deal = _any_deal(rng, deck, replace)
+        piles = piles_of(deal, deck)
+        ordered = {name for name in [*deal, "rest"] if rng.random() < 0.35}
+        ordered |= {pile.name.partition("[")[0] for pile in piles if pile.random < 2}
+        if 0 < (count := deals_to_list(deck, piles, replace, ordered)) <= most_deals:
+            fitting.append((count, deal, ordered))
+    return max(fitting, key=lambda found: found[0])[1:]
+
+
+def _any_deal(rng, deck, replace):
+    spare = [card.name for card in deck.copies.elements() if card.name in deck.named]
+    rng.shuffle(spare)
+
+    def take(count):
+        return [spare.pop() for _ in range(min(count, len(spare)))]
+
+    deal = {}
+    for name in ["hand", "board", "third"][: rng.choice([1, 2, 2, 2, 3, 3])]:
+        size, form = rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]), rng.random()
+        if form < 0.35 and (known := take(rng.choice([1, 2, 3, 4, max(5 - size, 1), 13 - size]))):
+            deal[name] = {"size": len(known) + size, "known": known} if size else known
+        elif form < 0.55 and "players" not in deal:
+            deal["players"] = {"piles": rng.randint(1, 4), "size": size}
+        elif form < 0.65 and deal and not replace:
+            deal[name] = {"size": size, "reshuffle": True}
+        else:
+            deal[name] = size
+    # Knowing most of a large deck leaves a stock small enough to deal several cards from.
+    if 12 < len(spare) < 60 and not replace and rng.random() < 0.6:
+        deal["seen"] = take(len(spare) - rng.randint(5, 10))
+    return deal
+
+
+def deals_to_list(deck, piles, replace, ordered):
+    """At most this many; 0 if the stock is overdrawn."""
+    stock = stock_of(deck, piles, replace)
+    left, kinds, deals = stock.total(), len(stock), 1
+    for pile in piles:
+        left = stock.total() if pile.reshuffle or replace else left
+        if not left or (pile.random > left and not replace):
+            return 0
+        in_order = pile.name.partition("[")[0] in ordered
+        by_kind = kinds**pile.random if in_order else comb(kinds + pile.random - 1, pile.random)
+        deals *= by_kind if replace else min(by_kind, (perm if in_order else comb)(left, pile.random))
+        left -= pile.random
+    if "rest" in ordered and not replace:
+        deals *= perm(left) if left < 6 else 10**30
+    return deals

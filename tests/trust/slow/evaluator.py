@@ -1,0 +1,148 @@
+"""A job's answers, by running its expressions as Python on every deal."""
+
+import ast
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from trust.slow.cards import Deck, every_deal, piles_of
+from trust.slow.holdings import Holding, OrderMattersError
+from trust.slow.poker import PokerHand
+from trust.slow.words import built_ins
+
+KINDS = {"events": "event", "distributions": "distribution", "means": "mean"}
+
+
+class Truth(NamedTuple):
+    """`shares` is the probability, where `given` holds, of each outcome as a result table spells it."""
+
+    kind: str
+    given: Fraction
+    shares: dict[str, Fraction]
+    is_fault: bool = False
+
+    @property
+    def value(self):
+        """An event's probability, or a mean."""
+        return sum((Fraction(number) * share for number, share in self.shares.items()), Fraction(0))
+
+
+class _AsPython(ast.NodeTransformer):
+    """Arithmetic becomes exact, and a definition without arguments becomes a call."""
+
+    def __init__(self, bare):
+        self._bare = bare
+
+    def visit_Constant(self, node):
+        if isinstance(node.value, float):
+            return ast.parse(f"_Fraction('{node.value}')", mode="eval").body
+        return node
+
+    def visit_BinOp(self, node):
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Div):
+            return ast.Call(ast.Name("_Fraction", ast.Load()), [node.left, node.right], [])
+        return node
+
+    def visit_Name(self, node):
+        return ast.Call(node, [], []) if node.id in self._bare else node
+
+
+@cache
+def _compiled(text, bare):
+    tree = _AsPython(bare).visit(ast.parse(f"({text})", mode="eval"))
+    return compile(ast.fix_missing_locations(tree), "<expression>", "eval")
+
+
+def spelt(value):
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return ("-" if isinstance(value, list) else ", ").join(map(spelt, value))
+    return value.category if isinstance(value, PokerHand) else str(value)
+
+
+class Evaluator:
+    """For a job with one deck and one point."""
+
+    def __init__(self, job):
+        self._job, self.deck = job, Deck(job.get("deck", "standard"))
+        self.piles = piles_of(job["deal"], self.deck)
+        self._bare = frozenset(name for name in job.get("define", {}) if "(" not in name)
+        self._names = {
+            "__builtins__": {},
+            "_Fraction": Fraction,
+            **built_ins(self.deck),
+            **job.get("sweep", {}),
+        }
+        for name, entries in job.get("scores", {}).items():
+            self._names[name] = self._score(entries)
+        for heading, body in job.get("define", {}).items():
+            name, _, arguments = heading.removesuffix(")").partition("(")
+            self._names[name] = self.value(f"lambda {arguments}: ({body})")
+        self._deals = cache(self._list_deals)
+
+    def _score(self, entries):
+        def cards_of(key):
+            if key in self.deck.ranks:
+                return self._names["rank"](key).cards
+            return (self._names["cards"](key) if key in self.deck.named else self._names[key]).cards
+
+        points = [(cards_of(key), Fraction(str(number))) for key, number in entries.items()]
+        return lambda x: sum(number for card in x.cards for cards, number in points if card in cards)
+
+    def _list_deals(self, ordered):
+        deals = every_deal(self.deck, self.piles, self._job.get("replace", False), ordered)
+        return [(self.holdings(deal, ordered), ways) for deal, ways in deals]
+
+    def holdings(self, deal, ordered):
+        """The names that a deal gives a meaning to."""
+        held = {
+            name: Holding(
+                [((name, n), card) for n, card in enumerate(cards)], None if name in ordered else name
+            )
+            for name, cards in deal.items()
+        }
+        lists = {
+            name: [held[f"{name}[{n}]"] for n in range(written["piles"])]
+            for name, written in self._job["deal"].items()
+            if isinstance(written, dict) and "piles" in written
+        }
+        return {**held, **lists, "piles": [held[pile.name] for pile in self.piles]}
+
+    def value(self, text, holdings=()):
+        self._names.update(holdings)
+        return eval(_compiled(text, self._bare), self._names)
+
+    def truths(self):
+        return {
+            name: self.truth(kind, **question)
+            for key, kind in KINDS.items()
+            for name, question in self._job.get(key, {}).items()
+        }
+
+    def truth(self, kind, expr, given="True"):
+        ordered = frozenset()
+        while True:
+            try:
+                return self._truth(kind, expr, f"({self._job.get('given', True)}) and ({given})", ordered)
+            except OrderMattersError as error:
+                ordered |= {error.args[0]}
+            except (ZeroDivisionError, StopIteration):
+                return Truth(kind, Fraction(0), {}, is_fault=True)
+            except (ValueError, RuntimeError) as error:
+                # Inside a generator, Python turns an exhausted `next` into a RuntimeError.
+                if "empty" not in str(error) and "StopIteration" not in str(error):
+                    raise
+                return Truth(kind, Fraction(0), {}, is_fault=True)
+
+    def _truth(self, kind, expr, given, ordered):
+        found, deals = Counter(), 0
+        for holdings, ways in self._deals(ordered):
+            deals += ways
+            if self.value(given, holdings):
+                value = self.value(expr)
+                found[spelt(value if kind == "distribution" else Fraction(value))] += ways
+        met = found.total()
+        return Truth(kind, Fraction(met, deals), {outcome: Fraction(n, met) for outcome, n in found.items()})
