@@ -8,7 +8,7 @@ from distributed import Future
 
 from deckodds.engines.fold.forecast import COPIES_HELD, Forecast
 from deckodds.engines.fold.frontier import Frontier, combined
-from deckodds.engines.fold.parts import Report, advance_part, join_shares
+from deckodds.engines.fold.parts import Report, advance_part, advance_whole, join_shares
 from deckodds.engines.fold.solve import Fold
 from deckodds.engines.fold.step import Step
 from deckodds.engines.lanes.views import Counts
@@ -18,7 +18,7 @@ from deckodds.runner.context import Run
 from deckodds.runner.progress import progress
 
 # Fewer states than this are not worth a part of their own; more bytes than this are too many for one.
-LEAST_PART_STATES, MOST_PART_BYTES = 30_000, 2.5e8
+LEAST_PART_STATES, MOST_PART_BYTES = 30_000, 1e9
 # The tasks of a step go up with the square of the parts.
 MOST_PARTS = 48
 # The share of the workers' memory that a fold may use, unless the settings say otherwise.
@@ -76,7 +76,7 @@ class _Spread:
 
     def _shares(self) -> int:
         threads = max(self._cluster.threads, 1)
-        rounds = -(-int(self._bytes // MOST_PART_BYTES + 1) // threads)
+        rounds = 1 + int(self._bytes // (threads * MOST_PART_BYTES))
         return max(1, min(self._fold.states // LEAST_PART_STATES, rounds * threads, MOST_PARTS))
 
     def take_step(self) -> None:
@@ -93,17 +93,11 @@ class _Spread:
             raise MemoryError
 
     def _exchange(self, step: Step, shares: int) -> list[Future[Any]]:
-        residues, submit = self._fold.residues, self._cluster.submit
-        room = 2 * self._most_bytes / len(self.parts)
-        cut = [submit(advance_part, step, part, residues, shares, room) for part in self.parts]
-        self.parts = []
-        return [
-            submit(
-                join_shares,
-                step,
-                [submit(getitem, pieces, share) for pieces in cut],
-                residues,
-                self._most_bytes,
-            )
-            for share in range(shares)
-        ]
+        residues, submit, most_bytes = self._fold.residues, self._cluster.submit, self._most_bytes
+        parts, self.parts = self.parts, []
+        if shares == len(parts) == 1:
+            return [submit(advance_whole, step, parts[0], residues, most_bytes)]
+        room = (COPIES_HELD - 2) * most_bytes / len(parts)
+        cut = [submit(advance_part, step, part, residues, shares, room) for part in parts]
+        same = [[submit(getitem, pieces, share) for pieces in cut] for share in range(shares)]
+        return [submit(join_shares, step, pieces, residues, most_bytes) for pieces in same]

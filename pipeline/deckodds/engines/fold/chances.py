@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from deckodds.circuit.problem import multinomial
 from deckodds.engines.fold.moves import Move, Position
 from deckodds.engines.fold.route import Route
+from deckodds.engines.lanes.codes import PRIME_GROUP
 from deckodds.engines.lanes.program import Ints
 
 PRIME_BITS = 30  # each prime lies between 2^30 and 2^31
@@ -65,7 +66,7 @@ class Residues:
 
     def __init__(self, deals: int) -> None:
         self.deals = deals
-        self._primes = _primes(deals.bit_length() // PRIME_BITS + 1)
+        self._primes = _primes((deals.bit_length() // (PRIME_BITS * PRIME_GROUP) + 1) * PRIME_GROUP)
         self.primes = np.array(self._primes, np.uint64)
 
     def of(self, number: Fraction) -> Ints:

@@ -19,8 +19,8 @@ SAMPLE = 6_000
 BEYOND_MEASURE = 1e8
 # After this much work of its own, a forecast takes the best route's states to stay level.
 OWN_WORK = 1.2e9
-# A step holds its old states, its new ones and their index at once, and a spread one holds copies.
-COPIES_HELD = 4
+# A spread step holds its old states, its new ones, their index, and a row for each transition.
+COPIES_HELD = 8
 
 
 class Forecast(NamedTuple):

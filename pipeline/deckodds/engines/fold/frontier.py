@@ -51,7 +51,7 @@ class Frontier:
     @staticmethod
     def of(keys: Ints, residues: Ints) -> "Frontier":
         words, primes = keys.shape[1], residues.shape[1]
-        frontier = Frontier(np.zeros((len(keys), words + (primes + 1) // 2), np.int64), words)
+        frontier = Frontier(np.zeros((len(keys), words + primes // 2), np.int64), words)
         frontier.rows[:, :words] = keys
         frontier.residues(primes)[:] = residues
         return frontier

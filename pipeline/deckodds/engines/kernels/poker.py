@@ -80,8 +80,9 @@ def strength_of_masks(front: Vector, back: Vector, top_rank: int, ace: int, shor
 def _best_straight(held: Ints, start: int, ranks: int, ace: int, wilds: int) -> int:
     """The top rank of the best straight among `held[start + rank]`, or 0."""
     found = 0
-    for rank in range(ranks, -1, -1):
-        found += held[start + (rank or ace)] > 0 and (rank or ace) > 0
+    # Rank 0 is the low ace. Where there is none, a wild card may not stand there either.
+    for rank in range(ranks, -1 if ace else 0, -1):
+        found += held[start + (rank or ace)] > 0
         if rank + 5 <= ranks:
             found -= held[start + rank + 5] > 0
         if rank + 4 <= ranks and found + wilds >= 5:

@@ -1,4 +1,4 @@
-"""The two halves of a fold's step: working out the successors of states, and merging equal ones.
+"""A fold's step: working out the successors of states, weighting them, and merging equal ones.
 
 A state is a row of 64-bit words: its key, then its residues, two to a word.
 """
@@ -7,8 +7,8 @@ import numpy as np
 
 from deckodds.engines.kernels.compiler import helper, inlined, kernel
 from deckodds.engines.kernels.machine import run
-from deckodds.engines.kernels.vector import convert, load, load_stride, prefetch, store, stride
-from deckodds.engines.lanes.codes import BLOCK
+from deckodds.engines.kernels.vector import convert, lesser, load, load_stride, prefetch, store, stride
+from deckodds.engines.lanes.codes import BLOCK, PRIME_GROUP
 from deckodds.engines.lanes.program import Ints
 
 # How many keys ahead the merge asks for memory: far enough to hide a cache miss.
@@ -120,40 +120,64 @@ def reindex(table: Ints, used: int, words: int, index: Ints) -> None:
 
 
 @kernel
-def merge(
-    into: tuple[Ints, Ints, Ints, int, int],
+def carry(
     found: tuple[Ints, Ints, Ints],
     residues: tuple[Ints, int],
     weights: tuple[Ints, Ints, Ints],
-    rows: Ints,
-) -> int:
-    """Add each source's residues, times its option's, to the state with its key; give the states in use.
+    shares: tuple[Ints, Ints, Ints],
+) -> None:
+    """Append each key, with its source's residues times its option's, to the share that its hash picks.
 
-    `rows` receives the row of each key. Multiplying is by Shoup's method, which needs no division.
+    Multiplying is by Shoup's method, which needs no division.
     """
-    table, halves, index, used, words = into
     keys, sources, options = found
     source_halves, source_start = residues
     factors, quotients, primes = weights
-    count, mask = len(sources), len(index) - 1
+    rows, halves, used = shares
+    words = keys.shape[1]
+    for at in range(len(sources)):
+        # Tables are indexed by the hash's low bits, so the share goes by its high ones.
+        share = hash_of(keys, at, words) * len(used) >> 32 if len(used) > 1 else 0
+        row = (share * rows.shape[1] + used[np.uint64(share)]) * rows.shape[2]
+        used[np.uint64(share)] += 1
+        for word in range(words):
+            store(rows, row + word, load(keys, at * words + word, 1))
+        source, option = sources[at] * source_halves.shape[1] + source_start, options[at] * len(primes)
+        for number in range(0, len(primes), PRIME_GROUP):
+            prime, residue = (
+                load(primes, number, PRIME_GROUP),
+                load(source_halves, source + number, PRIME_GROUP),
+            )
+            wide = convert(residue, np.uint64) * convert(
+                load(quotients, option + number, PRIME_GROUP), np.uint64
+            )
+            product = (
+                residue * load(factors, option + number, PRIME_GROUP) - convert(wide >> 32, np.uint32) * prime
+            )
+            store(halves, 2 * (row + words) + number, lesser(product, product - prime))
+
+
+@kernel
+def merge(
+    into: tuple[Ints, Ints, Ints, int, int], states: tuple[Ints, Ints], primes: Ints, targets: Ints
+) -> int:
+    """Add states into a table, and give how many it then holds. `targets` receives the row of each."""
+    table, table_halves, index, used, words = into
+    rows, halves = states
+    count, width, mask = len(rows), rows.shape[1], len(index) - 1
     for at in range(count):
-        rows[at] = hash_of(keys, at, words) & mask
+        targets[at] = hash_of(rows, at, words) & mask
     for at in range(count):
         if at + 2 * AHEAD < count:
-            prefetch(index, rows[at + 2 * AHEAD])
-            prefetch(table, (index[np.uint64(rows[at + AHEAD])] - 1) * table.shape[1])
-        row = find_or_add(table, index, used, keys, at, words, rows[at])
-        rows[at] = row
-        is_old = -np.uint64(row < used)
+            prefetch(index, targets[np.uint64(at + 2 * AHEAD)])
+            prefetch(table, (index[np.uint64(targets[np.uint64(at + AHEAD)])] - 1) * width)
+        row = find_or_add(table, index, used, rows, at, words, targets[at])
+        targets[at] = row
+        old_bits = -1 if row < used else 0
         used += row == used
-        source, option = np.uint64(sources[at]), np.uint64(options[at])
-        for number in range(len(primes)):
-            prime, here = primes[number], np.uint64(2 * words + number)
-            residue = np.uint64(source_halves[source, np.uint64(source_start + number)])
-            total = (
-                residue * factors[option, number]
-                - (residue * quotients[option, number] >> np.uint64(32)) * prime
-            )
-            total = min(total, total - prime) + (halves[np.uint64(row), here] & is_old)
-            halves[np.uint64(row), here] = min(total, total - prime)
+        for number in range(0, len(primes), PRIME_GROUP):
+            here = 2 * (row * width + words) + number
+            total = load(halves, 2 * (at * width + words) + number, PRIME_GROUP)
+            total = total + (load(table_halves, here, PRIME_GROUP) & old_bits)
+            store(table_halves, here, lesser(total, total - load(primes, number, PRIME_GROUP)))
     return used
