@@ -13,6 +13,11 @@ JOBS = {
         "given": "not has(hand & cards('Wizard'))",
         "distributions": {"later": {"expr": "count(later & cards('Wizard'))"}},
     },
+    "a wild card cannot make a straight of four ranks": {
+        "deck": {"ranks": ["J", "Q", "K", "A"], "suits": 2, "jokers": 1},
+        "deal": {"hand": 5},
+        "distributions": {"category": {"expr": "poker(hand, wild=jokers)"}},
+    },
 }
 
 

@@ -127,6 +127,7 @@ def test_the_two_evaluators_give_the_same_strengths(rules, size):
         Rules(6, 2, 6, False),
         Rules(7, 3, 7, True),
         Rules(3, 1, 0, False),
+        Rules(4, 2, 0, False),
         Rules(5, 1, 5, True),
         Rules(8, 5, 0, False),
     ],
