@@ -91,7 +91,8 @@ def advance(
 ) -> Frontier:
     """All the states that follow, decided or not. Raises MemoryError rather than pass `most_bytes`."""
     weights = residues.of_chance(step.chance, step.options)
-    transitions = len(frontier) * len(weights)
+    # A long program weighs more in NumPy, which goes through memory for each instruction.
+    transitions = len(frontier) * len(weights) * max(1, len(step.program.code) // 1000)
     loaded = "deckodds.engines.fold.compiled" in sys.modules
     # A walk must list the states in the same order on every machine, so it cannot go by what is loaded.
     if transitions >= (USE_FROM if loaded and edges is None else LOAD_FROM):
