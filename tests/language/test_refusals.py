@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from deckodds.errors import InputError, Place, Source
-from deckodds.language.constants import evaluate, names_in
+from deckodds.language.constants import evaluate
 from deckodds.language.lower import check_program
+from deckodds.language.syntax import parse
 from language.table import Table
 
 
@@ -211,4 +212,5 @@ def test_bad_constants(text, words):
 
 
 def test_names_leave_out_loop_variables():
-    assert names_in(Source("sum(k * n for k in range(top))", Place("job"))) == {"sum", "n", "range", "top"}
+    names = parse(Source("sum(k * n for k in range(top))", Place("job"))).names
+    assert set(names) == {"sum", "n", "range", "top"}

@@ -19,11 +19,6 @@ from deckodds.language.work import NoValueError, Scope, Work
 _NO_CARDS = Circuit(Deal(Deck((), ()), ()))
 
 
-def names_in(source: Source) -> frozenset[str]:
-    """The names that an expression uses, built-in ones included, other than its own loop variables."""
-    return frozenset(parse(source).names)
-
-
 def evaluate(source: Source, parameters: Mapping[str, Parameter]) -> Parameter:
     """The value of an expression that knows no cards. A whole number is an int."""
     tree, names = parse(source)

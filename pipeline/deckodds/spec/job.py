@@ -96,11 +96,6 @@ class Job:
         """The `deal` key as written, whatever its layout in the file."""
         return json.dumps(self.written["deal"], ensure_ascii=False)
 
-    def written_deck(self, label: str) -> Plain:
-        """One deck as written: a preset's or parameter's name, or a mapping with keys in lower case."""
-        decks = self.written.get("decks")
-        return decks[label] if isinstance(decks, dict) else self.written["deck"]
-
     def to_json(self) -> str:
         """The whole job, from which a result can be recomputed. It is itself a job file."""
         settings = {"method": self.method, "trials": self.trials, "seed": self.seed}
