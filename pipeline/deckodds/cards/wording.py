@@ -1,4 +1,4 @@
-"""Comparing names as people type them, and quoting them in messages."""
+"""Comparing names as people type them, and putting names and numbers in messages."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -36,6 +36,11 @@ def listed(names: Iterable[str], most: int = 20) -> str:
     """Names with commas between them, cut short where there are many."""
     first = [quoted(name)[1:-1] for name in islice(names, most + 1)]
     return ", ".join(first[:most]) + (", ..." if len(first) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 card`, or `1,000 cards`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from deckodds.cards.deal import Deal, Pile
 from deckodds.cards.deck import Card, Deck
+from deckodds.cards.wording import counted
 from deckodds.publish.layout import Arrangement, Key
 from deckodds.publish.numbers import exact_number
 from deckodds.results.rows import parameter_type, stored_setting
@@ -60,10 +61,6 @@ def assumptions(arrangement: Arrangement) -> list[Assumption]:
     return [Assumption(title, found) for title, found in texts.items() if found]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _listed(items: Sequence[str], between: str = ", ") -> str:
     more = len(items) - _MOST_NAMED
     return between.join(items[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
@@ -81,7 +78,7 @@ def _card_text(card: Card) -> str:
 
 def _copies(card: Card, count: int) -> str:
     if "(blank)" in card.name:
-        return _count(count, "other card")
+        return counted(count, "other card")
     tags = ", ".join(sorted(card.tags - {"jokers"}))
     return (f"{count:,} × " if count > 1 else "") + _card_text(card) + (f" ({tags})" if tags else "")
 
@@ -97,7 +94,7 @@ def deck_text(deck: Deck) -> str:
         _copies(card, count) for card, count in held if count and not (ordinary and _is_ordinary(card))
     ]:
         parts.append(("with " if parts else "") + _listed(others))
-    return f"{_count(deck.size, 'card')}: {'; '.join(parts)}."
+    return f"{counted(deck.size, 'card')}: {'; '.join(parts)}."
 
 
 def _ordinary_parts(deck: Deck, held: Sequence[tuple[Card, int]]) -> list[str]:
@@ -106,8 +103,8 @@ def _ordinary_parts(deck: Deck, held: Sequence[tuple[Card, int]]) -> list[str]:
     ranks = ranks if len(ranks) <= 14 else [*ranks[:3], "…", ranks[-1]]
     signs = all(suit in _SUIT_SIGNS for suit in deck.suits)
     suits = " ".join(_SUIT_SIGNS[suit] for suit in deck.suits) if signs else _listed(deck.suits)
-    parts = [f"{_count(len(deck.ranks), 'rank')} ({' '.join(ranks)})"]
-    parts[0] += f" in {_count(len(deck.suits), 'suit')} ({suits})"
+    parts = [f"{counted(len(deck.ranks), 'rank')} ({' '.join(ranks)})"]
+    parts[0] += f" in {counted(len(deck.suits), 'suit')} ({suits})"
     if usual > 1:
         parts[0] += f", {usual:,} copies of each"
     for number in sorted({count for _, count in held} - {usual}):
@@ -125,7 +122,7 @@ def deal_text(deal: Deal) -> str:
         piles = list(group)
         text = _pile_text(piles[0])
         if piles[0].index is not None:
-            text = f"{_count(len(piles), 'pile')} of {text}"
+            text = f"{counted(len(piles), 'pile')} of {text}"
         if piles[-1].shuffle > shuffle:
             text += (
                 ", each after a reshuffle" if piles[-1].shuffle > piles[0].shuffle else ", after a reshuffle"
@@ -137,8 +134,8 @@ def deal_text(deal: Deal) -> str:
 
 def _pile_text(pile: Pile) -> str:
     if not pile.known:
-        return _count(pile.random, "random card")
-    known = _count(len(pile.known), "known card")
+        return counted(pile.random, "random card")
+    known = counted(len(pile.known), "known card")
     return f"{known}, then {pile.random:,} random" if pile.random else known
 
 
