@@ -1,0 +1,1 @@
+"""Measures deckodds beside its peers. `python -m benchmarks --help` lists the sections."""
