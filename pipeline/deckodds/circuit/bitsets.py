@@ -24,6 +24,13 @@ def bitset(indexes: Iterable[int]) -> int:
     return bits
 
 
+def union(sets: Iterable[int]) -> int:
+    whole = 0
+    for bits in sets:
+        whole |= bits
+    return whole
+
+
 class Partition:
     """The coarsest split of `whole` in which each of `cuts` is a union of parts."""
 

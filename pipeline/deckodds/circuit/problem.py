@@ -8,7 +8,7 @@ from math import comb, prod
 from typing import Any, NamedTuple
 
 from deckodds.cards.deal import Deal
-from deckodds.circuit.bitsets import Partition, bitset
+from deckodds.circuit.bitsets import Partition, bitset, union
 from deckodds.circuit.build import Circuit
 from deckodds.circuit.node import Node, Op, Term
 
@@ -87,7 +87,7 @@ class Problem:
     @cached_property
     def watched(self) -> int:
         """The piles that some gate looks at."""
-        return _union(term.positions for gate in self.gates for term in gate.terms)
+        return union(term.positions for gate in self.gates for term in gate.terms)
 
     @property
     def required(self) -> tuple[int, ...]:
@@ -104,15 +104,23 @@ def multinomial(sizes: Iterable[int]) -> int:
     return ways
 
 
-def compress(circuit: Circuit, condition: Node, outputs: Sequence[Node], *, prefer_counts: bool) -> Problem:
-    """Merge the cards, and the positions, that no count below these nodes tells apart."""
+def compress(
+    circuit: Circuit,
+    condition: Node,
+    outputs: Sequence[Node],
+    *,
+    prefer_counts: bool,
+    apart: Iterable[int] = (),
+) -> Problem:
+    """Merge the cards, and the positions, that neither `apart` nor a count below these nodes tells apart."""
     gates, roots = _flatten([condition, *outputs], prefer_counts)
     stock = circuit.stock
     terms = [term for gate in gates for term in gate.terms]
-    watched = _union(term.positions for term in terms)
+    cuts = {*apart, *[term.positions for term in terms]}
+    watched = union(cuts)
     shuffles = [shuffle for shuffle in stock.shuffles if shuffle & watched]
     classes = Partition(stock.cards, {term.cards for term in terms})
-    piles = Partition(watched if stock.replace else sum(shuffles), {*shuffles, *(t.positions for t in terms)})
+    piles = Partition(watched if stock.replace else sum(shuffles), {*shuffles, *cuts})
 
     def renamed(gate: Gate) -> Gate:
         if gate.op not in (Op.COUNT, Op.HAND):
@@ -134,7 +142,7 @@ def compress(circuit: Circuit, condition: Node, outputs: Sequence[Node], *, pref
 
 
 class Forms(NamedTuple):
-    """One problem, with its poker categories written as counts and as hands."""
+    """One problem, with its poker categories written as counts and as hands. Both have the same piles."""
 
     counted: Problem
     with_hands: Problem
@@ -144,7 +152,14 @@ def both_forms(circuit: Circuit, condition: Node, outputs: Sequence[Node] = ()) 
     counted = compress(circuit, condition, outputs, prefer_counts=True)
     if not circuit.has_alternatives:
         return Forms(counted, counted)
-    return Forms(counted, compress(circuit, condition, outputs, prefer_counts=False))
+    with_hands = compress(circuit, condition, outputs, prefer_counts=False)
+    if counted.origin.positions == with_hands.origin.positions:
+        return Forms(counted, with_hands)
+    # Counts from either form must be out of the same number of deals.
+    piles = [*counted.origin.positions, *with_hands.origin.positions]
+    return Forms(
+        *[compress(circuit, condition, outputs, prefer_counts=way, apart=piles) for way in (True, False)]
+    )
 
 
 def count_deals(deal: Deal, cuts: Iterable[int]) -> int:
@@ -174,13 +189,6 @@ def _flatten(roots: list[Node], prefer_counts: bool) -> tuple[list[Gate], list[i
         param = (node.args[0].lo, node.param) if node.op is Op.LOOKUP else node.param
         gates.append(Gate(node.op, tuple([index[chosen(arg)] for arg in node.args]), param, node.lo, node.hi))
     return gates, [index[chosen(root)] for root in roots]
-
-
-def _union(bitsets: Iterable[int]) -> int:
-    whole = 0
-    for bits in bitsets:
-        whole |= bits
-    return whole
 
 
 def _spelt(value: object) -> str:

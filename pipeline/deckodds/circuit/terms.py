@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from deckodds.cards.deal import Deal
-from deckodds.circuit.bitsets import Partition, bitset, members
+from deckodds.circuit.bitsets import Partition, bitset, members, union
 from deckodds.circuit.node import Term
 
 # (weight, cards) pairs whose cards do not overlap.
@@ -77,10 +77,8 @@ class Stock:
 
 def _overlay(layers: list[tuple[int, tuple[int, int]]]) -> Iterable[tuple[int, list[tuple[int, int]]]]:
     """Cut overlapping sets into parts, each with the labels of all the sets that cover it."""
-    whole = 0
-    for bits, _ in layers:
-        whole |= bits
-    partition = Partition(whole, {bits for bits, _ in layers})
+    sets = {bits for bits, _ in layers}
+    partition = Partition(union(sets), sets)
     labels: list[list[tuple[int, int]]] = [[] for _ in partition.parts]
     for bits, label in layers:
         for part in members(partition.within(bits)):

@@ -11,7 +11,7 @@ from deckodds.engines.enumerate.chunks import Enumeration
 from deckodds.engines.fold.forecast import BEYOND_MEASURE, Forecast, forecast
 from deckodds.engines.fold.route import Study, routes
 from deckodds.engines.fold.solve import Fold, race
-from deckodds.engines.lanes.views import Counts
+from deckodds.engines.lanes.views import Counts, add_counts
 from deckodds.engines.listing import count_by_listing, is_tiny
 
 RACE_WORK, LEAST_RACE_WORK = 5e8, 1e8
@@ -92,8 +92,3 @@ def _added(enumeration: Enumeration) -> Counts:
     for chunk in enumeration.chunks():
         add_counts(total, chunk.count())
     return total
-
-
-def add_counts(total: Counts, more: Counts) -> None:
-    for outcome, count in more.items():
-        total[outcome] = total.get(outcome, 0) + count

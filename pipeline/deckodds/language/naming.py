@@ -1,13 +1,13 @@
 """Sets of cards by name. One that another of the job's decks knows is empty on this one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 from deckodds.cards.deck import Deck
 from deckodds.cards.notation import UnknownCardError, read_cards
 from deckodds.cards.sets import find_rank, named_set, rank_set
 from deckodds.cards.wording import listed, quoted
-from deckodds.circuit.bitsets import bitset
+from deckodds.circuit.bitsets import bitset, union
 from deckodds.language.lists import values_of
 from deckodds.language.values import CardSet, Items, Value, kind_of
 from deckodds.language.work import Work
@@ -35,7 +35,7 @@ def cards_named(work: Work, text: str) -> int:
         words = [_through_other_decks(work, word) for word in text.replace(",", " ").split()]
         if None in words:
             raise
-        return _union(filter(None, words))
+        return union(filter(None, words))
 
 
 def _through_other_decks(work: Work, text: str) -> int | None:
@@ -51,13 +51,6 @@ def _read(work: Work, text: str, deck: Deck) -> list[int] | None:
     with suppress(UnknownCardError):
         return read_cards(text, deck, work.place)
     return None
-
-
-def _union(sets: Iterator[int]) -> int:
-    whole = 0
-    for cards in sets:
-        whole |= cards
-    return whole
 
 
 def rank(work: Work, first: Value, /, *more: Value) -> Value:

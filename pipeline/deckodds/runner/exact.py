@@ -3,9 +3,9 @@
 import uuid
 from collections.abc import Iterator
 
-from deckodds.engines.choice import Choice, add_counts
+from deckodds.engines.choice import Choice
 from deckodds.engines.enumerate.chunks import Chunk, Enumeration
-from deckodds.engines.lanes.views import Counts
+from deckodds.engines.lanes.views import Counts, add_counts
 from deckodds.errors import InputError
 from deckodds.results.answers import Exact
 from deckodds.runner import records

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
+from deckodds.cards.wording import counted
 from deckodds.engines.choice import HOPELESS, Choice, choose
 from deckodds.runner.compute import check_job
 from deckodds.runner.durations import in_words
@@ -22,7 +23,7 @@ def plan(job: Job) -> Iterator[str]:
     for point in _spread_over(points, MOST_CHECKED):
         check_questions(job, point)
     studied = _spread_over(points, MOST_STUDIED)
-    size = f"{_counted(len(points), 'point')}, {_counted(len(job.questions), 'question')}"
+    size = f"{counted(len(points), 'point')}, {counted(len(job.questions), 'question')}"
     yield f"{job.name}: {size}, method {job.method}"
     work = 0.0
     for point in studied:
@@ -35,7 +36,7 @@ def plan(job: Job) -> Iterator[str]:
     if work >= HOPELESS:
         yield "  in all: too large to run; write `method: auto` or `method: simulate`"
         return
-    tasks = _counted(max(1, ceil(work / 1e9 / SHORTEST_TASK)), "task")
+    tasks = counted(max(1, ceil(work / 1e9 / SHORTEST_TASK)), "task")
     yield f"  in all: about {tasks}, {in_words(work)} on one core{basis}"
 
 
@@ -69,7 +70,3 @@ def _simulation(job: Job, point: Point, questions: list[int]) -> tuple[str, floa
 def _spread_over(points: Sequence[Point], most: int) -> list[Point]:
     numbers = {round(step * (len(points) - 1) / (most - 1)) for step in range(most)}
     return [points[number] for number in sorted(numbers)]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,6 +7,7 @@ from deckodds.engines.lanes.views import MOST_OUTCOMES, TooManyOutcomesError
 from deckodds.errors import InputError
 from deckodds.language.lower import Lowering
 from deckodds.spec.job import Job, Point
+from deckodds.spec.sweep import parameter_text
 
 
 def lowering_at(job: Job, point: Point) -> Lowering:
@@ -17,7 +18,7 @@ def describe(job: Job, point: Point) -> str:
     """The point in words; nothing for a job that has only one."""
     parts = [f"deck {point.deck}"] if len(job.deck_labels) > 1 else []
     for name, value in point.parameters.items():
-        parts.append(f"{name} = {str(value).lower() if isinstance(value, bool) else value}")
+        parts.append(f"{name} = {parameter_text(value)}")
     return ", ".join(parts)
 
 

@@ -1,9 +1,7 @@
 """The tasks that simulate one point's questions."""
 
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from threading import Lock
 from typing import NamedTuple
 
 from deckodds.circuit.node import Node
@@ -17,12 +15,11 @@ from deckodds.language.program import Lowered
 from deckodds.results.answers import Simulated
 from deckodds.runner.formula import by_outcome, power_sum
 from deckodds.runner.points import at_point, lowering_at
+from deckodds.runner.recent import Recent
 from deckodds.spec.job import Job, Point
 
 # A point that takes no more work than this is simulated whole by the task that first looks at it.
 AT_ONCE_WORK = 2e8
-# Samplers that a worker holds ready. One with a walk may be large.
-MOST_READY = 4
 
 
 class Target(NamedTuple):
@@ -95,25 +92,14 @@ def _simulated(lowered: Lowered, given: Counts | None, found: Counts | None, tri
     return Simulated(0.0, sum(found.values()), counts=by_outcome(found, lowered.decode))
 
 
-_ready: OrderedDict[str, Sampler] = OrderedDict()
-_making: dict[str, Lock] = {}
-_lock = Lock()
+# Few, because a sampler with a walk may be large.
+_samplers: Recent[Sampler] = Recent(4)
 
 
 @contextmanager
 def _sampler(job: Job, target: Target) -> Iterator[Sampler]:
-    with _lock:
-        making = _making.setdefault(target.key, Lock())
     with at_point(job, target.point), refusing_rare(job):
-        with making:
-            sampler = _ready.get(target.key) or Sampler(job, target)
-            with _lock:
-                _ready[target.key] = sampler
-                _ready.move_to_end(target.key)
-                _making.pop(target.key, None)
-                if len(_ready) > MOST_READY:
-                    _ready.popitem(last=False)
-        yield sampler
+        yield _samplers.get(target.key, lambda: Sampler(job, target))
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The task that takes one question at one point as far toward its exact answer as one task can."""
 
-from collections import OrderedDict
-from threading import Lock
 from typing import NamedTuple
 
 from deckodds.circuit.problem import Forms
@@ -11,11 +9,11 @@ from deckodds.engines.listing import is_tiny
 from deckodds.results.answers import Exact
 from deckodds.runner.formula import Formula, formula_of
 from deckodds.runner.points import at_point, lowering_at
+from deckodds.runner.recent import Recent
 from deckodds.spec.job import Job, Point
 
-# Problems that took this much work are remembered, since questions often share one: their condition.
-WORTH_REMEMBERING = 2e6
-MOST_REMEMBERED = 256
+# Questions often share a problem: their condition.
+_choices: Recent[Choice] = Recent(64)
 
 
 class Item(NamedTuple):
@@ -33,10 +31,6 @@ class Unfinished(NamedTuple):
     @property
     def suits_auto(self) -> bool:
         return all(choice.suits_auto for choice in self.choices)
-
-
-_remembered: OrderedDict[tuple[str, str, str], Choice] = OrderedDict()
-_lock = Lock()
 
 
 def study(run: tuple[Job, str], item: Item) -> Exact | Unfinished:
@@ -60,10 +54,4 @@ def _choose_once(run_name: str, forms: Forms) -> Choice:
         return choose(forms)
     # How a problem is best solved depends on its cards' ranks and suits, which its digest leaves out.
     key = run_name, forms.with_hands.digest, str(class_labels(forms.counted))
-    choice = _remembered.get(key) or choose(forms)
-    if choice.work >= WORTH_REMEMBERING:
-        with _lock:
-            _remembered[key] = choice
-            if len(_remembered) > MOST_REMEMBERED:
-                _remembered.popitem(last=False)
-    return choice
+    return _choices.get(key, lambda: choose(forms))

@@ -18,9 +18,9 @@ from deckodds.engines.enumerate.prefixes import (
     suit_permutations,
     unlike,
 )
-from deckodds.engines.enumerate.programs import RUN, Programs, write_programs
+from deckodds.engines.enumerate.programs import Programs, write_programs
 from deckodds.engines.enumerate.slots import Slots
-from deckodds.engines.lanes.codes import BLOCK, GENERATOR_WORDS
+from deckodds.engines.lanes.codes import BLOCK, GENERATOR_WORDS, RUN
 from deckodds.engines.lanes.program import Ints
 from deckodds.engines.lanes.views import Counts, poker_scratch
 

@@ -9,9 +9,9 @@ from deckodds.circuit.node import Op
 from deckodds.circuit.symmetry import Symmetries
 from deckodds.engines.enumerate.slots import Slots
 from deckodds.engines.lanes.arrays import run_on_arrays
+from deckodds.engines.lanes.cards import CardTranslator
 from deckodds.engines.lanes.program import Ints, finish
 from deckodds.engines.lanes.translate import below, piles_of
-from deckodds.engines.simulate.dealers import CardTranslator
 
 MOST_PERMUTATIONS = 120
 # Rows times classes handled at once.

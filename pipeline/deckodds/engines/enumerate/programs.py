@@ -14,13 +14,12 @@ from deckodds.circuit.node import Op
 from deckodds.circuit.problem import Gate
 from deckodds.engines.enumerate.slots import Slots
 from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.cards import SlotTranslator, encoded, is_plain
 from deckodds.engines.lanes.program import Ints, Program, finish, needed_for
 from deckodds.engines.lanes.tape import Value
-from deckodds.engines.lanes.translate import SlotTranslator, encoded, is_plain, piles_of
+from deckodds.engines.lanes.translate import piles_of
 from deckodds.engines.lanes.views import Tally, View, outputs_of
 
-# Classes are read in vectors of this many, so each row of weights is padded.
-RUN = 16
 MOST_PAIRED_CODES = 128
 
 
@@ -43,7 +42,7 @@ class _Features(SlotTranslator):
         read.update(outputs)
         used = {key: value for key, value in self._features.items() if value in read and value.lo != value.hi}
         classes = len(self.problem.classes)
-        table = np.zeros((self.slots.count + 1, len(used), classes + RUN), np.int64)
+        table = np.zeros((self.slots.count + 1, len(used), classes + codes.RUN), np.int64)
         for number, (slots, weights) in enumerate(used):
             table[slots.start : slots.stop, number, :classes] = weights
         return list(used.values()), table

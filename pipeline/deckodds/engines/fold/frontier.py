@@ -102,6 +102,7 @@ def advance(
     lanes, keys = _next_keys(step, frontier)
     sources, options = np.divmod(lanes, max(len(weights), 1))
     order, starts = distinct(keys)
+    check_size(len(starts), keys.shape[1] + len(residues.primes) // 2, most_bytes)
     if edges is not None:
         targets = np.searchsorted(starts, np.arange(len(order)), side="right") - 1
         edges.append(Edges(sources[order], options[order], targets))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deckodds.circuit.bitsets import members
-from deckodds.circuit.node import Op
+from deckodds.circuit.node import LARGEST, Op
 from deckodds.circuit.problem import Problem
 from deckodds.circuit.symmetry import Family, Symmetries
 from deckodds.engines.fold.windows import windows_of
@@ -119,12 +119,15 @@ class Route:
 
 
 def routes(study: Study) -> list[Route]:
-    """The routes worth racing, none if the table is too large to hold."""
+    """The routes worth racing, none if the table or its weights are too large to hold."""
     problem = study.problem
     if len(study.leaves) * len(problem.classes) * len(problem.piles) * len(problem.shuffles) > MOST_WEIGHTS:
         return []
+    heaviest = max([abs(term.weight) for gate in problem.gates for term in gate.terms], default=0)
     found = {route.lines: route for route in reversed(_by_class(study))}
-    return [*reversed(found.values()), _by_pile(study)]
+    # Bounds are worked out in 64 bits, as if every card of every line had the greatest weight.
+    every = [*reversed(found.values()), _by_pile(study)]
+    return [route for route in every if heaviest * sum(line.size for line in route.lines) <= LARGEST]
 
 
 def _by_pile(study: Study) -> Route:

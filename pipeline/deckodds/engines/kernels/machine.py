@@ -76,10 +76,10 @@ def _read(rows: Ints, operand: int, lane: int) -> Vector:
 
 
 @helper
-def _look_up(rows: Ints, out: int, row: int, table: Ints, last: int, first: int, lanes: int) -> None:
+def _look_up(rows: Ints, out: int, operand: int, table: Ints, last: int, first: int, lanes: int) -> None:
     for lane in range(0, lanes, 8):
         # The clamp guards lanes that hold no deal.
-        places = convert(load(rows, row + lane, 8), np.uint32) - first
+        places = convert(load(rows, _at(operand, lane), 8), np.uint32) - first
         store(rows, out + lane, gather(table, lesser(places, last)))
 
 
@@ -115,7 +115,7 @@ def run(code: Ints, tables: Ints, rows: Ints, lanes: int, generator: Ints, scrat
         if kind == codes.DRAW:
             _draw(rows, generator, out, a, b, c)
         elif kind == codes.LOOKUP:
-            _look_up(rows, out, a >> 1, tables[b:], c, d, lanes)
+            _look_up(rows, out, a, tables[b:], c, d, lanes)
         elif kind == codes.QUOTIENT:
             for lane in range(lanes):
                 rows[out + lane] = rows[_at(a, lane)] // max(rows[_at(b, lane)], 1)

@@ -5,9 +5,9 @@ import numpy as np
 from deckodds.engines.kernels.compiler import helper, inlined, kernel
 from deckodds.engines.kernels.states import find_or_add, hash_of
 from deckodds.engines.kernels.vector import convert, count_bits, load, lowest_bit, set_lanes, store
-from deckodds.engines.lanes.codes import BLOCK
+from deckodds.engines.lanes.codes import BLOCK, CELL_COPIES
 from deckodds.engines.lanes.program import Ints
-from deckodds.engines.lanes.views import COPIES, Counters
+from deckodds.engines.lanes.views import Counters
 
 
 @inlined
@@ -49,7 +49,7 @@ def tally(counters: Counters, rows: Ints, lanes: int, weights: Ints | None) -> N
             cell = load(cells, 32, 32) + start
             for value in range(3, 3 + 3 * values if start >= 0 else 0, 3):
                 number = convert(load(rows, views[view, value] * BLOCK + lane, 32), np.int32)
-                cell = cell + (number - views[view, value + 1]) * views[view, value + 2] * COPIES
+                cell = cell + (number - views[view, value + 1]) * views[view, value + 2] * CELL_COPIES
             store(cells, 0, cell)
             while chosen:
                 at = np.uint64(lowest_bit(chosen))

@@ -7,6 +7,8 @@ is the offset of a row. An operand is twice an offset, plus 1 for a row or 0 for
 BLOCK = 1024  # lanes in a row
 STRIDE_BYTES = 128  # the machine works on this much of a row at a time, and a constant fills as much
 PRIME_GROUP = 4  # a fold's residues are worked on this many at a time
+RUN = 16  # an enumeration reads this many classes at a time, so its rows by class are padded
+CELL_COPIES = 4  # neighbouring lanes count into different copies of a cell, so that none waits for the last
 PADDING = 8  # zeros after the last instruction, so that the machine may read ahead
 # A generator is some SFC64 streams side by side (words a, b, c and counter), then room for two ranges.
 STREAMS = 4

@@ -10,8 +10,6 @@ from deckodds.engines.lanes import codes
 from deckodds.engines.lanes.program import Ints, Program
 from deckodds.engines.lanes.tape import Value
 
-# Neighbouring lanes add into different copies of a cell, so that no addition waits for the last.
-COPIES = 4
 MOST_DENSE_CELLS = 1 << 16
 MOST_OUTCOMES = 1_000_000
 
@@ -32,6 +30,11 @@ class View(NamedTuple):
     values: Sequence[Value]
 
 
+def add_counts(total: Counts, more: Counts) -> None:
+    for outcome, count in more.items():
+        total[outcome] = total.get(outcome, 0) + count
+
+
 def outputs_of(views: Sequence[View]) -> list[Value]:
     return [value for view in views for value in (view.when, *view.values)]
 
@@ -49,7 +52,7 @@ class Tally:
             cells = prod(size for _, size in ranges)
             is_dense = cells <= MOST_DENSE_CELLS
             layout[:3] = next(rows), len(ranges), self._cells if is_dense else -1
-            self._cells += COPIES * cells if is_dense else 0
+            self._cells += codes.CELL_COPIES * cells if is_dense else 0
             for number, (lo, _) in enumerate(ranges):
                 step = prod(size for _, size in ranges[number + 1 :]) if is_dense else 0
                 layout[3 + 3 * number : 6 + 3 * number] = next(rows), lo, step
@@ -62,7 +65,7 @@ class Tally:
         return (
             self._views,
             np.zeros(self._cells, np.int64),
-            np.arange(64, dtype=np.int32) % COPIES,
+            np.arange(64, dtype=np.int32) % codes.CELL_COPIES,
             np.zeros((capacity + 1, self._widest + 2), np.int64),
             np.zeros(2 << capacity.bit_length(), np.int32),
             np.zeros(1, np.int64),
@@ -82,9 +85,9 @@ class Tally:
 
 def _read_dense(dense: Ints, ranges: list[tuple[int, int]]) -> Counts:
     counts: Counts = {}
-    copies = np.flatnonzero(dense[: COPIES * prod(size for _, size in ranges)])
+    copies = np.flatnonzero(dense[: codes.CELL_COPIES * prod(size for _, size in ranges)])
     for copy, count in zip(copies.tolist(), dense[copies].tolist(), strict=True):
-        cell, values = copy // COPIES, []
+        cell, values = copy // codes.CELL_COPIES, []
         for lo, size in reversed(ranges):
             cell, place = divmod(cell, size)
             values.append(lo + place)

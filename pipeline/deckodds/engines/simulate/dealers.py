@@ -9,8 +9,9 @@ from typing import NamedTuple
 from deckodds.circuit.bitsets import members
 from deckodds.circuit.problem import Gate, Problem
 from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.cards import CardTranslator
 from deckodds.engines.lanes.tape import Tape, Value
-from deckodds.engines.lanes.translate import SlotTranslator, Translator
+from deckodds.engines.lanes.translate import Translator
 
 # Draws are paired within this many neighbours, so that few wait in rows at once.
 PAIRING_WINDOW = 12
@@ -162,23 +163,6 @@ class CountDealer(Translator):
             assert total and below
             terms.append((factor, self.tape.subtract(total, below)))
         return self.tape.linear(terms)
-
-
-class CardTranslator(SlotTranslator):
-    """Reads cards from `slots`, whose values are indexes into `class_of`."""
-
-    def __init__(self, problem: Problem, class_of: Sequence[int]) -> None:
-        super().__init__(problem)
-        self.class_of = class_of
-        self.dealt = [pile for pile in range(len(problem.piles)) if pile not in self.free]
-        self.slots: dict[int, list[Value]] = {}
-        self._tables: dict[tuple[int, ...], list[int]] = {}
-
-    def weigh(self, pile: int, slots: range, weights: tuple[int, ...]) -> Value:
-        if weights not in self._tables:
-            self._tables[weights] = [weights[number] for number in self.class_of]
-        table = self._tables[weights]
-        return self.tape.linear([(1, self.tape.lookup(self.slots[pile][slot], table)) for slot in slots])
 
 
 class CardDealer(CardTranslator):

@@ -13,10 +13,10 @@ from deckodds.circuit.problem import Problem
 from deckodds.engines.kernels.machine import run
 from deckodds.engines.kernels.shard import Machine, deal_shard
 from deckodds.engines.kernels.tally import tally
+from deckodds.engines.lanes.cards import CardTranslator
 from deckodds.engines.lanes.codes import BLOCK
 from deckodds.engines.lanes.program import Ints, Program
 from deckodds.engines.lanes.views import Counts, poker_scratch
-from deckodds.engines.simulate.dealers import CardTranslator
 from deckodds.engines.simulate.scheme import Count, Scheme, plain_scheme, rival_schemes, unscreened
 from deckodds.engines.simulate.stream import Shard, generators
 from deckodds.engines.simulate.walk import Walk, count_condition, walk_along
