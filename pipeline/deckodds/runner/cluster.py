@@ -9,7 +9,7 @@ import time
 import uuid
 import warnings
 from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from dask.task_spec import Task
@@ -28,7 +28,7 @@ HEALTH_SECONDS = 1.0
 # A wait for workers that is shorter than this goes unremarked.
 SILENT_SECONDS = 5.0
 _RESUME = "Finished work is kept: run the same command again to go on"
-_GONE = f"the scheduler is gone. {_RESUME}"
+_GONE = f"the scheduler is gone, or has dropped this run. {_RESUME}"
 
 
 class TaskError(RunError):
@@ -58,17 +58,30 @@ class Cluster:
 
     def gather(self, futures: Sequence[Future[Any]]) -> list[Any]:
         async def results() -> list[Any]:
-            return list(await self._client.gather(list(futures), asynchronous=True))
+            # Shielded: a gather that is cancelled logs a traceback. Releasing its futures ends it quietly.
+            gathering = asyncio.ensure_future(self._client.gather(list(futures), asynchronous=True))
+            gathering.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+            return list(await asyncio.shield(gathering))
 
-        return self._wait(results())
+        try:
+            return self._wait(results())
+        except BaseException:
+            for future in futures:
+                future.release()
+            raise
 
     def new_queue(self) -> as_completed:
         """Add futures to it, and `next_ended` gives them back as they end."""
         return as_completed(loop=self._loop)
 
     def next_ended(self, queue: as_completed) -> list[Future[Any]]:
+        """Empty if none ends soon, so that workers who have joined meanwhile can be given tasks."""
+
         async def batch() -> list[Future[Any]]:
-            return [await queue.__anext__(), *queue.next_batch(block=False)]
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEALTH_SECONDS):
+                    return [await queue.__anext__(), *queue.next_batch(block=False)]
+            return []
 
         return self._wait(batch())
 
@@ -159,6 +172,6 @@ def _in_words(error: BaseException) -> RunError:
         advice = f"install deckodds {VERSION} on every worker"
         return RunError(f"a worker cannot import `{error.name}`; {advice}. {_RESUME}")
     if isinstance(error, concurrent.futures.CancelledError | asyncio.CancelledError | CommClosedError):
-        return RunError(f"the connection to the scheduler was lost, or it dropped the work. {_RESUME}")
+        return RunError(_GONE)
     reason = str(error).strip().partition("\n")[0]
     return TaskError(f"a task failed on a worker with {type(error).__name__}: {reason}. {_RESUME}")

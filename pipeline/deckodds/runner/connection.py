@@ -3,8 +3,10 @@
 import logging
 import re
 import ssl
+import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -99,7 +101,7 @@ def _connect(address: str, security: Security, timeout: float) -> Client:
         with warnings.catch_warnings():
             # It is a table of many lines, about packages that need not match; each task checks deckodds.
             warnings.simplefilter("ignore", VersionMismatchWarning)
-            return Client(address, timeout=timeout, security=security, set_as_default=False)
+            return _client_within(timeout, address, security)
     except FatalCommClosedError as error:
         advice = "check DECKODDS_TLS_CA_FILE and DECKODDS_TLS_CERT, and that the scheduler uses TLS"
         raise RunError(
@@ -109,6 +111,24 @@ def _connect(address: str, security: Security, timeout: float) -> Client:
         waited = f"{timeout:g} s (DECKODDS_CONNECT_TIMEOUT)"
         advice = "check the address and port, that it is running, and the TLS settings"
         raise RunError(f"cannot reach a scheduler at {address} within {waited}: {advice}") from error
+
+
+def _client_within(timeout: float, address: str, security: Security) -> Client:
+    """Dask's own timeout does not cover a scheduler that accepts the connection and then says nothing."""
+    pending: Future[Client] = Future()
+
+    def connect() -> None:
+        try:
+            pending.set_result(Client(address, timeout=timeout, security=security, set_as_default=False))
+        except Exception as error:
+            pending.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
+    try:
+        return pending.result(timeout)
+    except (TimeoutError, KeyboardInterrupt):
+        pending.add_done_callback(lambda late: late.exception() or late.result().close())
+        raise
 
 
 def _address(text: str, security: Security) -> str:

@@ -100,8 +100,8 @@ class Pool(ExitStack):
                     queue.add(future)
                 if not running:
                     break
-                ended = {future: running.pop(future) for future in cluster.next_ended(queue)}
-                yield from self._results(ended, failures)
+                if ended := {future: running.pop(future) for future in cluster.next_ended(queue)}:
+                    yield from self._results(ended, failures)
         finally:
             for future in running:
                 future.release()
