@@ -1,0 +1,62 @@
+"""Loaded into workers and clients, so that small jobs take the paths of large ones and stop at a known task.
+
+It looks in the process's working directory: tasks are listed in `tasks.txt`, and while a file `hold` holds a
+number, the tasks after that many block as a long kernel does, and make a file `held`.
+"""
+
+import os
+import pickle
+import signal
+import time
+from contextlib import suppress
+from functools import wraps
+from inspect import unwrap
+from pathlib import Path
+
+from deckodds.engines import choice
+from deckodds.engines.enumerate import chunks
+from deckodds.language.lower import Lowering
+from deckodds.runner import kept, pool, sampling, sealed, spread
+
+choice.RACE_WORK = choice.TASK_WORK = choice.QUICK_ENUMERATION = choice.AUTO_ENUMERATION = 0
+chunks.CHUNK_WORK = 1e6
+spread.LEAST_PART_STATES, spread.CHECKPOINT_SECONDS, spread.CHECKPOINT_SHARE = 20, 0, 1e9
+pool.INLINE_SECONDS, pool.SECONDS_PER_THREAD, pool.SHORTEST_TASK = 0, 0, 0.002
+kept.QUIET_SECONDS = sampling.AT_ONCE_WORK = 0
+
+# Unwrapped, because Dask loads this file twice.
+_call_sealed, _lower = unwrap(sealed.call_sealed), unwrap(Lowering.__init__)
+
+
+def _must_wait(number):
+    with suppress(FileNotFoundError):
+        return number > int(Path("hold").read_text())
+
+
+@wraps(_call_sealed)
+def _listed_and_held(version, call, results):
+    with Path("tasks.txt").open("a+") as tasks:
+        print(pickle.loads(call)[0].__name__, file=tasks)
+        tasks.seek(0)
+        number = len(tasks.readlines())
+    while _must_wait(number):
+        Path("held").touch()
+        time.sleep(0.01)
+    return _call_sealed(version, call, results)
+
+
+@wraps(_lower)
+def _lower_or_fail(self, program, deal, parameters):
+    if Path("fragile").exists() and parameters.get("fate") == "kill":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if Path("fragile").exists() and parameters.get("fate") == "bug":
+        raise ZeroDivisionError("planted\non two lines")
+    _lower(self, program, deal, parameters)
+
+
+sealed.call_sealed, Lowering.__init__ = _listed_and_held, _lower_or_fail
+
+if __name__ == "__main__":
+    from deckodds.cli import main
+
+    main()

@@ -1,0 +1,110 @@
+"""A broken cluster ends a run with one line that names the cause, and loses no finished work."""
+
+import shutil
+import signal
+import socket
+from pathlib import Path
+
+import pytest
+
+import deckodds
+from cluster.rig import LOOPBACK, SIMULATION, kept_keys, result_bytes, until
+
+IMPATIENT = {"DECKODDS_CONNECT_TIMEOUT": 1, "DECKODDS_WORKER_TIMEOUT": 1}
+FATED = """
+deal: {hand: 5}
+sweep: {fate: [FATE, first, second]}
+events: {ace: has(hand & aces)}
+"""
+
+
+def test_a_closed_port(rig):
+    with socket.socket() as unheard:
+        unheard.bind((LOOPBACK, 0))
+        address = f"tcp://{LOOPBACK}:{unheard.getsockname()[1]}"
+        client = rig.run(SIMULATION, scheduler=address, env=IMPATIENT, probe=False)
+        client.fails(1, f"cannot reach a scheduler at {address} within 1 s")
+    assert not rig.out.exists()
+
+
+def test_no_workers(rig):
+    client = rig.run(SIMULATION, scheduler=rig.scheduler().address, env={"DECKODDS_WORKER_TIMEOUT": 1.5})
+    client.fails(1, "no workers for 1.5 s", "dask worker")
+
+
+def test_the_last_worker_leaves(rig):
+    address = rig.scheduler().address
+    worker = rig.worker(address, files={"hold": 6})
+    until(lambda: "Registered to" in worker.errors, worker)
+    client = rig.run(SIMULATION, scheduler=address, env={"DECKODDS_WORKER_TIMEOUT": 1.5})
+    until(lambda: worker.is_held() and kept_keys(rig.out), client)
+    worker.kill()
+    client.fails(1, "no workers for 1.5 s", "Finished work is kept")
+
+
+def test_a_frozen_scheduler(rig):
+    scheduler = rig.scheduler()
+    worker = rig.worker(scheduler.address, files={"hold": 6})
+    until(lambda: "Registered to" in worker.errors, worker)
+    running = rig.run(SIMULATION, scheduler=scheduler.address, env={"DECKODDS_WORKER_TIMEOUT": 2})
+    until(lambda: worker.is_held() and kept_keys(rig.out), running)
+    scheduler.send(signal.SIGSTOP)
+    late = rig.run(SIMULATION, scheduler=scheduler.address, env=IMPATIENT)
+    running.fails(1, "has not answered for 2 s", "Finished work is kept")
+    late.fails(1, "cannot reach a scheduler")
+
+
+@pytest.mark.parametrize(
+    ("fate", "message"),
+    [("kill", "a task killed 2 workers in turn"), ("bug", "ZeroDivisionError: planted")],
+    ids=["kills its worker", "meets a bug"],
+)
+def test_a_point_that_fails_does_not_lose_the_others(rig, undisturbed, fate, message):
+    job = FATED.replace("FATE", fate)
+    address = rig.scheduler(env={"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": 1}).address
+    rig.worker(address, nanny=fate == "kill", files={"fragile": ""})
+    rig.run(job, scheduler=address).fails(1, message)
+    assert len(kept_keys(rig.out)) == 2
+    rig.run(job, probe=False).succeeds()
+    assert len(kept_keys(rig.out)) == 3
+    assert result_bytes(rig.out) == undisturbed(job)
+
+
+@pytest.fixture
+def other_release(tmp_path):
+    package = shutil.copytree(Path(deckodds.__file__).parent, tmp_path / "other" / "deckodds")
+    version = package / "version.py"
+    version.write_text(version.read_text() + '\nVERSION = "0.0.1"\n')
+    # What a task names may be missing from another release.
+    (package / "runner" / "batches.py").unlink()
+    return {"PYTHONPATH": package.parent}
+
+
+@pytest.fixture
+def no_release(tmp_path):
+    (tmp_path / "none").mkdir()
+    (tmp_path / "none" / "sitecustomize.py").write_text('import sys\nsys.modules["deckodds"] = None\n')
+    return {"PYTHONPATH": tmp_path / "none"}
+
+
+@pytest.mark.parametrize(
+    ("release", "message"),
+    [
+        ("other_release", f"a worker has deckodds 0.0.1 and this client has {deckodds.__version__}"),
+        ("no_release", f"install deckodds {deckodds.__version__} on every worker"),
+    ],
+    ids=["another", "none"],
+)
+def test_a_worker_without_this_release(rig, request, release, message):
+    address = rig.scheduler().address
+    worker = rig.worker(address, probe=False, env=request.getfixturevalue(release))
+    rig.run(SIMULATION, scheduler=address).fails(1, message)
+    assert worker.is_alive
+    assert not rig.out.exists()
+
+
+def test_the_scheduler_needs_no_deckodds(rig, undisturbed, no_release):
+    address = rig.scheduler(env=no_release).address
+    rig.worker(address)
+    rig.run(SIMULATION, scheduler=address).succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)

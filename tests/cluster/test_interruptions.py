@@ -1,0 +1,132 @@
+"""Whatever is killed mid-run, the result has the bytes of a run that nothing disturbed."""
+
+import signal
+
+import pytest
+
+from cluster.rig import ENUMERATION, FOLD, SIMULATION, kept_keys, result_bytes, until
+
+ENDLESS = SIMULATION.replace("3e6", "1e14")
+
+
+def mid_run(rig, client, holder):
+    """Wait until some work is kept and more is stuck in a thread."""
+    until(holder.is_held, client, holder)
+    until(lambda: len(kept_keys(rig.out)) > 2 or checkpoints(rig), client)
+    assert not (rig.out / "job").exists()
+
+
+def checkpoints(rig):
+    return list(rig.out.glob(".work/*/*.states"))
+
+
+def assert_nothing_done_twice(rig):
+    keys = kept_keys(rig.out)
+    assert len(keys) == len(set(keys))
+
+
+@pytest.mark.parametrize(("job", "tasks"), [(SIMULATION, 6), (FOLD, 30)], ids=["simulation", "fold"])
+def test_a_worker_is_killed_and_another_joins(rig, undisturbed, job, tasks):
+    address = rig.scheduler().address
+    first = rig.worker(address, files={"hold": tasks})
+    client = rig.run(job, scheduler=address)
+    mid_run(rig, client, first)
+    first.kill()
+    second = rig.worker(address)
+    client.succeeds()
+    assert second.tasks
+    assert result_bytes(rig.out) == undisturbed(job)
+    assert_nothing_done_twice(rig)
+
+
+def test_a_worker_joins_while_the_first_is_busy_and_the_two_then_run_a_fold(rig, undisturbed):
+    address = rig.scheduler().address
+    first = rig.worker(address, files={"hold": 6})
+    client = rig.run(SIMULATION, scheduler=address)
+    mid_run(rig, client, first)
+    joiner = rig.worker(address)
+    until(lambda: "sample_shards" in joiner.tasks, client, joiner)
+    first.release()
+    client.succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)
+    rig.run(FOLD, scheduler=address).succeeds()
+    assert "join_shares" in first.tasks + joiner.tasks
+    assert result_bytes(rig.out) == undisturbed(FOLD)
+
+
+def test_the_scheduler_is_killed(rig, undisturbed):
+    scheduler = rig.scheduler()
+    worker = rig.worker(scheduler.address, files={"hold": 6})
+    client = rig.run(SIMULATION, scheduler=scheduler.address)
+    mid_run(rig, client, worker)
+    scheduler.kill()
+    client.fails(1, "the scheduler is gone", "run the same command again")
+    rig.run(SIMULATION).succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)
+    assert_nothing_done_twice(rig)
+
+
+@pytest.mark.parametrize("job", [SIMULATION, ENUMERATION], ids=["simulation", "enumeration"])
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+def test_the_client_is_stopped(rig, cluster, undisturbed, job, number):
+    cluster.worker.hold_after(6)
+    client = rig.run(job, scheduler=cluster.address)
+    mid_run(rig, client, cluster.worker)
+    client.send(number)
+    if number == signal.SIGINT:
+        client.fails(130, "Interrupted")
+    client.status()
+    cluster.worker.release()
+    before = len(kept_keys(rig.out))
+    rig.run(job, scheduler=cluster.address).succeeds()
+    assert len(kept_keys(rig.out)) > before
+    assert result_bytes(rig.out) == undisturbed(job)
+    assert_nothing_done_twice(rig)
+
+
+@pytest.fixture
+def killed_fold(rig):
+    """The tasks that a fold had begun, when it was killed with a checkpoint on disk."""
+    client = rig.run(FOLD, "--workers", 1, hold=30)
+    mid_run(rig, client, client)
+    client.kill()
+    return client.tasks
+
+
+@pytest.mark.parametrize("damaged", [False, True], ids=["sound", "damaged"])
+def test_a_killed_fold_goes_on_from_a_sound_checkpoint_only(rig, undisturbed, killed_fold, damaged):
+    [checkpoint] = checkpoints(rig)
+    content = bytearray(checkpoint.read_bytes())
+    content[-30] ^= damaged
+    checkpoint.write_bytes(content)
+    resumed = rig.run(FOLD, "--workers", 1).succeeds()
+    whole = rig.run(FOLD, "--workers", 1, out=rig.folder / "whole").succeeds()
+    repeated = resumed.tasks.count("advance_part") + killed_fold.count("advance_part")
+    repeated -= whole.tasks.count("advance_part")
+    assert repeated == killed_fold.count("advance_part") if damaged else repeated <= 1
+    assert ("damaged" in resumed.errors) == damaged
+    assert result_bytes(rig.out) == undisturbed(FOLD)
+    assert not checkpoints(rig)
+
+
+def test_ctrl_c_does_not_wait_for_a_thread_of_the_embedded_cluster(rig, undisturbed):
+    client = rig.run(SIMULATION, "--workers", 2, hold=8)
+    mid_run(rig, client, client)
+    client.send(signal.SIGINT)
+    client.fails(130, "Interrupted")
+    rig.run(SIMULATION, probe=False).succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)
+    assert_nothing_done_twice(rig)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=["terminate", "kill"])
+def test_the_plain_command_keeps_work_as_it_goes(rig, undisturbed, number):
+    client = rig.run(ENDLESS, probe=False)
+    until(lambda: len(kept_keys(rig.out)) > 20, client)
+    client.send(number)
+    if number == signal.SIGTERM:
+        client.fails(130, "Interrupted")
+    client.status()
+    rig.run(SIMULATION, probe=False).succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)
+    assert_nothing_done_twice(rig)
