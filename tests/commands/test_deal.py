@@ -54,4 +54,5 @@ def test_what_cannot_be_dealt_is_refused_and_leaves_no_file(command, job, tmp_pa
     for text, message in refusals.items():
         done = command("deal", job(text), "-n", 50, "--to", "deals.pbn")
         assert done.returncode == 2 and message in done.stderr
+    assert command("deal", job(FREAKS), "-n", 1, "--to", "job.yaml").returncode == 2
     assert [path.name for path in tmp_path.iterdir()] == ["job.yaml"]

@@ -10,7 +10,7 @@ BRIDGE = {"hands": {"piles": 4, "size": 13}}
 
 def simulated(**keys):
     job = {"deal": {"hand": 5}, "events": {"e": "hcp(hand) > 5"}, "method": "simulate", "trials": 50_000}
-    return deckodds.run(job | keys).to_pylist()
+    return deckodds.run({key: value for key, value in (job | keys).items() if value is not None}).to_pylist()
 
 
 def test_ask_gives_fractions():
@@ -37,6 +37,18 @@ def test_a_point_keeps_its_numbers_when_points_and_decks_are_added():
     assert among[4]["hits"] == alone["hits"]
     assert len({row["hits"] for row in among[3:]}) == 3
     assert simulated(sweep={"n": [2]}, seed=1)[0]["hits"] != alone["hits"]
+
+
+def test_a_number_keeps_its_deals_beside_texts_and_equal_decks_get_their_own():
+    (alone,) = simulated(sweep={"n": [10]})
+    first, _, twin, _ = simulated(sweep={"n": [10, "A"]}, decks={"a": "standard", "b": "standard"})
+    assert first["hits"] == alone["hits"] != twin["hits"]
+
+
+def test_precision_waits_for_every_prize_to_come_up(caplog):
+    bet = {"expr": "poker(hand)", "pays": {"five of a kind": 10**6, "pair": 1, "else": 2}}
+    rows = simulated(events=None, distributions={"bet": bet}, precision="5%")
+    assert rows[-1]["trials"] == 50_000 and "reached the cap" in caplog.text
 
 
 def test_all_questions_of_a_point_see_the_same_deals():

@@ -126,6 +126,13 @@ def test_ask_answers_conditions_and_distributions(command):
     assert command("ask", "has(hand & aces)").returncode == 2
 
 
+def test_ask_takes_every_given_and_any_deck(command):
+    given = ["--given", "has(card & red)", "--given", "has(card & faces)"]
+    assert "1/2" in command("ask", "has(card & hearts)", "--deal", "card=1", *given[:2]).stdout
+    assert "1/6" in command("ask", "has(card & hearts & kings)", "--deal", "card=1", *given).stdout
+    assert "1/27" in command("ask", "has(card & jokers)", "--deal", "card=1", "--deck", "{jokers: 2}").stdout
+
+
 def test_long_work_shows_its_rate_and_time_left_on_a_terminal(job, tmp_path):
     screen, terminal = pty.openpty()
     line = [sys.executable, "-m", "deckodds", "run", job(ACES + "method: simulate\ntrials: 1e13\n")]

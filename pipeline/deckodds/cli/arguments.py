@@ -33,7 +33,9 @@ def parser() -> ArgumentParser:
     ask.add_argument(
         "--deal", action="append", default=[], metavar="NAME=WHAT", help="a pile: hand=5, hero=AsKs"
     )
-    ask.add_argument("--given", metavar="EXPR", help="a condition on the deal")
+    ask.add_argument(
+        "--given", action="append", metavar="EXPR", help="a condition on the deal; all must hold"
+    )
 
     command("show", "print a stored table").add_argument("result", type=Path, metavar="RESULT")
 

@@ -48,10 +48,10 @@ def _printed(result: Result, out: Path) -> str:
     return f"{render(replace(result, table=result.table.slice(0, shown)))}\n\n{rest}"
 
 
-def _load_jobs(options: Namespace) -> Sequence[Job]:
+def _load_jobs(options: Namespace, *, needs_question: bool = True) -> Sequence[Job]:
     by_name: dict[str, Job] = {}
     for path in options.jobs:
-        job = load_job(path, options.overrides)
+        job = load_job(path, options.overrides, needs_question=needs_question)
         # Without case, since some file systems would give both the same folder.
         if (other := by_name.setdefault(job.name.casefold(), job)) is not job:
             message = f"{other.place} is also named `{job.name}`, and one result would replace the other"
@@ -62,10 +62,11 @@ def _load_jobs(options: Namespace) -> Sequence[Job]:
 def plan(options: Namespace) -> int:
     from deckodds.runner.plan import plan
 
-    for job in _load_jobs(options):
+    for job in _load_jobs(options, needs_question=False):
         for notice in job.notices:
             print(f"{job.name}: {notice}", file=sys.stderr)
-        print(*plan(job), sep="\n")
+        for line in plan(job):
+            print(line, flush=True)
     return 0
 
 
@@ -74,10 +75,12 @@ def ask(options: Namespace) -> int:
 
     piles = [pile.partition("=")[0].strip() for pile in options.deal]
     for text, name in zip(options.deal, piles, strict=True):
-        if "=" not in text or piles.count(name) > 1:
-            raise InputError(Place("--deal"), f"{text!r}: name each pile once, as in --deal hand=5")
+        if text.count("=") != 1 or piles.count(name) > 1:
+            raise InputError(Place("--deal"), f"{text!r}: write --deal NAME=WHAT once for each pile")
     overrides = [*(f"deal.{pile.strip()}" for pile in options.deal), *options.overrides]
-    job = single_question(options.expr, {"deck": options.deck, "given": options.given}, overrides)
+    overrides += [f"deck={options.deck}"] if options.deck else []
+    given = " and ".join(f"({condition}\n)" for condition in options.given) if options.given else None
+    job = single_question(options.expr, {"given": given}, overrides)
     with Pool(read_settings(workers=options.workers, scheduler=options.scheduler)) as pool:
         print(render(result_of(job, pool, None)))
     return 0
@@ -118,6 +121,10 @@ def deal(options: Namespace) -> int:
     from deckodds.runner.dealing import deal_cards, the_deal
 
     job = load_job(options.job, options.overrides, needs_question=False)
+    if options.to and options.to.suffix.lower() in (".yaml", ".yml"):
+        raise InputError(
+            Place(str(options.to)), "this is a job file's name; give --to another, such as deals.pbn"
+        )
     check_job(job, None)
     write_deals(job, the_deal(job), deal_cards(job, options.count), options.format, options.to)
     return 0

@@ -1,13 +1,17 @@
 """Names for pieces of work, made from all that decides them and nothing else."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import takewhile
 
 from deckodds.cards.deck import Deck
 from deckodds.errors import Source
+from deckodds.language.program import Parameter
 from deckodds.spec.job import Job, Point, Question
+from deckodds.spec.sweep import parameter_text
 from deckodds.version import STREAM_VERSION, VERSION
 
 
@@ -30,12 +34,23 @@ class Identities:
         return work_key("exact", self._setting(point), _asked(question))
 
     def simulation(self, point: Point, questions: Sequence[Question]) -> str:
-        return work_key("simulation", self._setting(point), self._job.seed, [_asked(q) for q in questions])
+        return work_key(
+            "simulation", self._setting(point), self.entropy(point), [_asked(q) for q in questions]
+        )
 
     def entropy(self, point: Point) -> int:
-        """What a point's random deals come from. Labels, tags and other points have no part in it."""
-        _, cards, _ = self._deck(self._job.deal(point).deck)
-        return int(digest(STREAM_VERSION, self._job.seed, cards, _parameters(point)), 16)
+        """What a point's random deals come from. Tags, questions and other points have no part in it."""
+        values = sorted([(name, _spelt(value)) for name, value in point.parameters.items()])
+        return int(digest(STREAM_VERSION, self._job.seed, self._cards(point), self._twin(point), values), 16)
+
+    def _cards(self, point: Point) -> str:
+        return self._deck(self._job.deal(point).deck)[1]
+
+    def _twin(self, point: Point) -> str | None:
+        """The deck's label if an earlier deck has the same cards, since the two must still be independent."""
+        earlier = takewhile(point.deck.__ne__, self._job.deck_labels)
+        is_twin = any(self._cards(Point(label, point.parameters)) == self._cards(point) for label in earlier)
+        return point.deck if is_twin else None
 
     def _setting(self, point: Point) -> tuple[object, ...]:
         deal = self._job.deal(point)
@@ -61,11 +76,16 @@ class Identities:
 
 
 def _parameters(point: Point) -> list[tuple[str, str]]:
-    # A whole number is the same value whether or not others in its sweep have decimals.
     values = point.parameters.items()
     return sorted(
         [(name, str(value) if isinstance(value, Fraction) else repr(value)) for name, value in values]
     )
+
+
+def _spelt(value: Parameter) -> str:
+    """A number reads the same whether or not texts beside it in the sweep have made it a text."""
+    is_number = isinstance(value, str) and re.fullmatch(r"[-+]?\d{1,18}(\.\d{1,18})?", value)
+    return parameter_text(Fraction(value) if is_number else value)
 
 
 def _asked(question: Question) -> tuple[str, str, str | None]:

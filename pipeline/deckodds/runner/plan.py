@@ -5,6 +5,7 @@ from math import ceil
 
 from deckodds.cards.wording import counted
 from deckodds.engines.choice import HOPELESS, Choice, choose
+from deckodds.errors import InputError
 from deckodds.runner.compute import check_job
 from deckodds.runner.durations import in_words
 from deckodds.runner.formula import formula_of
@@ -34,8 +35,9 @@ def plan(job: Job) -> Iterator[str]:
         work += sum(cost for _, cost in steps) * len(points) / len(studied)
     basis = f", judged from {len(studied)} of the points" if len(studied) < len(points) else ""
     if work >= HOPELESS:
-        yield "  in all: too large to run; write `method: auto` or `method: simulate`"
-        return
+        raise InputError(
+            job.place, "this is too large to count exactly; write `method: auto` or `method: simulate`"
+        )
     tasks = counted(max(1, ceil(work / 1e9 / SHORTEST_TASK)), "task")
     yield f"  in all: about {tasks}, {in_words(work)} on one core{basis}"
 

@@ -10,7 +10,7 @@ from deckodds.engines.simulate.simulation import Pace
 from deckodds.engines.simulate.stream import Shard, shards
 from deckodds.language.program import Kind
 from deckodds.results.answers import Answer, Simulated
-from deckodds.results.pays import pay_table, return_of
+from deckodds.results.pays import pay_table, return_of, unused_keys
 from deckodds.results.statistics import is_precise
 from deckodds.runner import records
 from deckodds.runner.batches import in_batches
@@ -52,7 +52,11 @@ class _Sum:
         for number, simulated in zip(self.target.questions, self._questions, strict=True):
             question = self.job.questions[number]
             if question.pays:
-                amounts = pay_table(question.pays, [outcome.text for outcome in simulated.counts])
+                seen = [outcome.text for outcome in simulated.counts]
+                if unused_keys(question.pays, seen):
+                    # A rare prize that has not come up yet is missing from the interval too.
+                    return False
+                amounts = pay_table(question.pays, seen)
                 judged.append(("mean", return_of(Answer(None, simulated), amounts).simulated or simulated))
             elif question.kind != "distribution":
                 judged.append((question.kind, simulated))
@@ -81,7 +85,7 @@ def simulated_answers(run: Run, wanted: Mapping[int, Sequence[int]]) -> dict[tup
         targets[number] = Target(
             points[number], tuple(questions), key, run.identities.entropy(points[number])
         )
-    # Two decks with the same cards, under different labels, share their work.
+    # A union of sweeps may hold a point twice.
     distinct = list({target.key: target for target in targets.values()}.values())
     with progress(f"{job.name}: simulating", len(distinct) * job.trials, "deals") as bar:
         sums = _open_points(run, distinct, bar)
