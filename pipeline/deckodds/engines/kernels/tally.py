@@ -4,10 +4,15 @@ import numpy as np
 
 from deckodds.engines.kernels.compiler import helper, inlined, kernel
 from deckodds.engines.kernels.states import find_or_add, hash_of
-from deckodds.engines.kernels.vector import convert, count_bits, load, lowest_bit, set_lanes, store
+from deckodds.engines.kernels.vector import add_lanes, convert, count_bits, load, select, set_lanes, store
 from deckodds.engines.lanes.codes import BLOCK, CELL_COPIES
 from deckodds.engines.lanes.program import Ints
 from deckodds.engines.lanes.views import Counters
+
+# The columns of a view. From FIRST_VALUE on, each value has its row, its least, and its step between cells.
+WHEN, VALUES, START, CELLS, FIRST_VALUE = range(5)
+# Up to this many cells, a pass over the lanes for each is quicker than one pass that adds lane by lane.
+FEW_CELLS = 12
 
 
 @inlined
@@ -22,40 +27,57 @@ def _add_sparse(counters: Counters, view: int, rows: Ints, lane: int, weight: in
     words, spare = table.shape[1] - 1, len(table) - 1
     table[spare, 0] = view
     for value in range(words - 1):
-        table[spare, 1 + value] = (
-            rows[views[view, 3 + 3 * value] * BLOCK + lane] if value < views[view, 1] else 0
-        )
+        row = views[view, FIRST_VALUE + 3 * value]
+        table[spare, 1 + value] = rows[row * BLOCK + lane] if value < views[view, VALUES] else 0
     if used[0] < spare:
         row = find_or_add(table, index, used[0], table, spare, words, hash_of(table, spare, words))
         used[0] += row == used[0]
         table[row, words] += weight
 
 
+@helper
+def _find_cells(view: Ints, rows: Ints, lanes: int, cells: Ints) -> None:
+    """Number each lane's tuple of values, or put -1 where the lane does not count."""
+    for lane in range(0, lanes, 32):
+        cell = load(cells, 0, 32) * 0
+        for value in range(FIRST_VALUE, FIRST_VALUE + 3 * view[VALUES], 3):
+            number = convert(load(rows, view[value] * BLOCK + lane, 32), np.int32)
+            cell = cell + (number - view[value + 1]) * view[value + 2]
+        when = convert(load(rows, view[WHEN] * BLOCK + lane, 32), np.int32)
+        store(cells, lane, select(when, cell, -1))
+    store(cells, lanes, load(cells, 0, 32) | -1)
+
+
+@helper
+def _total_in(cell: int, cells: Ints, lanes: int, weights: Ints | None) -> int:
+    total = convert(load(cells, 0, 16), np.int64) * 0
+    for lane in range(0, lanes, 16):
+        is_in = convert(load(cells, lane, 16) == cell, np.int64)
+        total = total - is_in if weights is None else total + (load(weights, lane, 16) & is_in)
+    return int(add_lanes(total))
+
+
 @kernel
 def tally(counters: Counters, rows: Ints, lanes: int, weights: Ints | None) -> None:
+    """Lanes of weight 0 hold no deal, and their values may be out of range."""
     views, dense, cells = counters[0], counters[1], counters[2]
-    for view in range(len(views)):
-        when, values, start = views[view, 0], views[view, 1], views[view, 2]
-        if weights is None and not values:
-            hits = 0
+    for number in range(len(views)):
+        view = views[number]
+        start = view[START]
+        if weights is None and not view[VALUES]:
             for lane in range(0, lanes, 32):
-                hits += count_bits(lanes_where(rows, when, lane, lanes))
-            dense[start] += hits
+                dense[np.uint64(start)] += count_bits(lanes_where(rows, view[WHEN], lane, lanes))
             continue
-        for lane in range(0, lanes, 32):
-            chosen = lanes_where(rows, when, lane, lanes)
-            if weights is not None:
-                chosen &= set_lanes(load(weights, lane, 32))
-            cell = load(cells, 32, 32) + start
-            for value in range(3, 3 + 3 * values if start >= 0 else 0, 3):
-                number = convert(load(rows, views[view, value] * BLOCK + lane, 32), np.int32)
-                cell = cell + (number - views[view, value + 1]) * views[view, value + 2] * CELL_COPIES
-            store(cells, 0, cell)
-            while chosen:
-                at = np.uint64(lowest_bit(chosen))
-                chosen &= chosen - 1
-                weight = 1 if weights is None else weights[np.uint64(lane) + at]
+        _find_cells(view, rows, lanes, cells)
+        if start >= 0 and view[CELLS] <= FEW_CELLS:
+            for cell in range(view[CELLS]):
+                dense[start + cell * CELL_COPIES] += _total_in(cell, cells, lanes, weights)
+            continue
+        for lane in range(lanes):
+            weight = 1 if weights is None else weights[np.uint64(lane)]
+            cell = cells[np.uint64(lane)]
+            if weight and cell >= 0:
                 if start >= 0:
-                    dense[np.uint64(cells[at])] += weight
+                    dense[np.uint64(start + cell * CELL_COPIES + (lane & CELL_COPIES - 1))] += weight
                 else:
-                    _add_sparse(counters, view, rows, lane + int(np.int64(at)), weight)
+                    _add_sparse(counters, number, rows, lane, weight)

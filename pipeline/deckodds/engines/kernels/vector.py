@@ -7,6 +7,7 @@ right stands for itself in every lane. A comparison gives all ones where it hold
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -236,6 +237,16 @@ def set_lanes(_: Any, vector: Any) -> Any:
         )
 
     return types.int64(vector), emit
+
+
+@_primitive
+def add_lanes(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return reduce(
+            builder.add, [builder.extract_element(args[0], _I32(lane)) for lane in range(vector.lanes)]
+        )
+
+    return vector.dtype(vector), emit
 
 
 @_primitive

@@ -15,7 +15,7 @@ MOST_OUTCOMES = 1_000_000
 
 # How many deals give each tuple of values.
 Counts = dict[tuple[int, ...], int]
-# The views, the dense counts, room for 32 cells, and a hash table (rows, index, rows in use) for the rest.
+# The views, the dense counts, a cell for each lane, and a hash table (rows, index, rows in use) for the rest.
 Counters = tuple[Ints, Ints, Ints, Ints, Ints, Ints]
 
 
@@ -45,17 +45,17 @@ class Tally:
     def __init__(self, views: Sequence[View], program: Program) -> None:
         self._ranges = [[(value.lo, value.hi - value.lo + 1) for value in view.values] for view in views]
         self._widest = max(map(len, self._ranges), default=0)
-        self._views = np.zeros((len(views), 3 + 3 * self._widest), np.int64)
+        self._views = np.zeros((len(views), 4 + 3 * self._widest), np.int64)
         self._cells = 0
         rows = iter(program.outputs.tolist())
         for layout, ranges in zip(self._views, self._ranges, strict=True):
             cells = prod(size for _, size in ranges)
             is_dense = cells <= MOST_DENSE_CELLS
-            layout[:3] = next(rows), len(ranges), self._cells if is_dense else -1
+            layout[:4] = next(rows), len(ranges), *((self._cells, cells) if is_dense else (-1, 0))
             self._cells += codes.CELL_COPIES * cells if is_dense else 0
             for number, (lo, _) in enumerate(ranges):
                 step = prod(size for _, size in ranges[number + 1 :]) if is_dense else 0
-                layout[3 + 3 * number : 6 + 3 * number] = next(rows), lo, step
+                layout[4 + 3 * number : 7 + 3 * number] = next(rows), lo, step
         self.sparse = int((self._views[:, 2] < 0).sum())
         self.cost = fsum(1.5 if ranges else 0.03 for ranges in self._ranges) + 20 * self.sparse
 
@@ -65,7 +65,7 @@ class Tally:
         return (
             self._views,
             np.zeros(self._cells, np.int64),
-            np.arange(64, dtype=np.int32) % codes.CELL_COPIES,
+            np.zeros(codes.BLOCK + 32, np.int32),
             np.zeros((capacity + 1, self._widest + 2), np.int64),
             np.zeros(2 << capacity.bit_length(), np.int32),
             np.zeros(1, np.int64),
