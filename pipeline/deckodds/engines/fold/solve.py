@@ -15,7 +15,7 @@ from deckodds.engines.fold.step import Stage, Step, write_step
 TRANSITION_WORK = 35
 WRITING_WORK = 6_000  # for each gate or instruction of a step
 # A route with few states is charged as if it had this many, for the cost of writing its steps.
-FEWEST_STATES = 300
+FEWEST_STATES = 5_000
 
 
 @dataclass
