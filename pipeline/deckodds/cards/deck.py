@@ -57,6 +57,13 @@ class Deck:
         return _sets(sorted(card.tags) for card in self.cards)
 
     @cached_property
+    def ranks_in_play(self) -> tuple[str, ...]:
+        """The ranks from the lowest that has a card to the highest; all of them if none has."""
+        held = {card.rank for card, copies in zip(self.cards, self.copies, strict=True) if copies}
+        places = [place for place, rank in enumerate(self.ranks) if rank in held]
+        return self.ranks[places[0] : places[-1] + 1] if places else self.ranks
+
+    @cached_property
     def folded_ranks(self) -> Mapping[str, str]:
         return {folded(rank): rank for rank in self.ranks}
 

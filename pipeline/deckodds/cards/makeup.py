@@ -7,7 +7,7 @@ from functools import lru_cache
 from deckodds.cards.deck import MOST_CARDS, Card, Deck
 from deckodds.cards.faces import JOKER, face_cards, in_usual_order, spell_rank, spell_suit
 from deckodds.cards.notation import UnknownCardError, read_cards
-from deckodds.cards.sets import find_rank, find_suit, named_set, set_names
+from deckodds.cards.sets import RANK_SETS, find_rank, find_suit, named_set, set_names
 from deckodds.cards.wording import folded, listed, quoted, suggestion
 from deckodds.errors import InputError, Place, Source
 
@@ -173,6 +173,10 @@ def _select(source: Source, deck: Deck) -> Iterator[tuple[int, bool]]:
 
 
 def _neither_card_nor_set(unknown: UnknownCardError, text: str, deck: Deck) -> InputError:
+    rank = find_rank(deck, text)
+    for name in RANK_SETS if rank else ():
+        if named_set(deck, name) == deck.by_rank.get(rank or "", 0):
+            return InputError(unknown.place, f"{quoted(text)} is a rank; for all its cards write `{name}`")
     near = "" if "did you mean" in unknown.message else suggestion(text, set_names(deck))
     message = f"{quoted(text)} is not a card or a set of this deck{near}"
     return InputError(unknown.place, message) if near else unknown

@@ -35,6 +35,7 @@ def read_cards(text: str, deck: Deck, place: Place) -> list[int]:
         phrases = [line[words[at].start() : last.end()] for last in words[at : at + longest]]
         found, used = _read_longest(phrases, deck, place)
         if not found:
+            _refuse_partial_bridge_hand(text, place)
             raise _unknown(_as_typed(phrases, text, deck, alone=at == 0), deck, place)
         cards += found
         at += used
@@ -46,6 +47,17 @@ def read_cards(text: str, deck: Deck, place: Place) -> list[int]:
 def is_bridge_hand(text: str) -> bool:
     """Whether a text is four suits with dots between them."""
     return text.count(".") == 3 and _BRIDGE_HAND.fullmatch(folded(text).replace(" ", "")) is not None
+
+
+def _refuse_partial_bridge_hand(text: str, place: Place) -> None:
+    suits = text.count(".") + 1
+    if (
+        suits in (2, 3, 5)
+        and re.fullmatch(r"[-0-9akqjtx. ]+", folded(text))
+        and re.search(r"[^ .]\.[^ .]", text)
+    ):
+        advice = "it needs four, spades first, with `-` for a void, as in `AKQ2.T98.-.J76543`"
+        raise UnknownCardError(place, f"the bridge hand {quoted(text)} has {suits} suits; {advice}")
 
 
 def reads_as_cards(word: str, deck: Deck) -> bool:

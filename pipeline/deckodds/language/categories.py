@@ -26,7 +26,7 @@ class _Cards:
         deck = work.deck
         self._work, self._circuit, self._holding, self._rules = work, work.circuit, holding, rules
         self._wilds = held(work, holding, wilds)
-        self._ranks = [rank_set(deck, rank) & ~wilds for rank in deck.ranks]
+        self._ranks = [rank_set(deck, rank) & ~wilds for rank in deck.ranks_in_play]
         self._suits = [suit_set(deck, suit) & ~wilds for suit in deck.suits]
 
     def categories(self) -> dict[str, Node]:

@@ -35,7 +35,8 @@ def evaluate(source: Source, parameters: Mapping[str, Parameter]) -> Parameter:
     try:
         result = interpreter.within_limits(work, lambda: interpreter.evaluate(work, tree, scope))
     except NoValueError:
-        raise InputError(work.faults[0].place, work.faults[0].message) from None
+        # No deal is in sight here, so it is a point that has to be ruled out.
+        raise InputError(work.faults[0].place, work.faults[0].message.replace("`given`", "`where`")) from None
     if not isinstance(result, int | str | Fraction):
         raise InputError(source.place, f"{quoted(source.text)} is {kind_of(result)}; write a single value")
     return result

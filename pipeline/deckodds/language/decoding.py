@@ -1,10 +1,10 @@
 """The nodes that tell a distribution's outcomes apart, and reading an outcome back from their values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from deckodds.circuit.node import Node
 from deckodds.language.arithmetic import split
@@ -13,6 +13,8 @@ from deckodds.language.lists import settled, values_of
 from deckodds.language.outcome import Outcome
 from deckodds.language.values import LISTS, Choice, Hand, Items, Ratio, Value, kind_of
 from deckodds.language.work import Work
+
+Shape = Literal["number", "condition", "text", "poker hand", "list", "tuple"]
 
 # The first number in an outcome's order.
 _NUMBER, _CATEGORY, _TEXT, _LIST = range(4)
@@ -55,6 +57,24 @@ class Decoder:
 
     def __call__(self, values: tuple[int, ...]) -> Outcome:
         return self._read(self.form, values, None)
+
+    def shapes(self) -> set[Shape]:
+        """The kinds of outcome that it can give."""
+        return set(self._shapes(self.form))
+
+    def _shapes(self, form: _Form) -> Iterator[Shape]:
+        if isinstance(form, str):
+            yield "poker hand" if self.text_order[form][0] == _CATEGORY else "text"
+        elif isinstance(form, _OneOf):
+            for option in form.options:
+                yield from self._shapes(option)
+        elif isinstance(form, _Row):
+            yield "tuple" if form.is_tuple else "list"
+            # A row of one item is written as that item.
+            if len(form.items) == 1:
+                yield from self._shapes(form.items[0])
+        else:
+            yield "number" if isinstance(form, _Number) else "condition"
 
     def _read(self, form: _Form, values: tuple[int, ...], parent: _Row | None) -> Outcome:
         if isinstance(form, str):

@@ -7,7 +7,17 @@ from math import lcm
 from deckodds.circuit.bitsets import bitset, members
 from deckodds.circuit.node import Term
 from deckodds.language.arithmetic import ratio, total
-from deckodds.language.values import CardSet, Constant, Holding, KnownCard, Layout, Number, Value, kind_of
+from deckodds.language.values import (
+    CardSet,
+    Constant,
+    Holding,
+    KnownCard,
+    Layout,
+    Loop,
+    Number,
+    Value,
+    kind_of,
+)
 from deckodds.language.work import Work
 
 EVERY_CARD = -1
@@ -100,6 +110,9 @@ def cards_in(work: Work, value: Value, function: str) -> Holding | CardSet:
     advice = f"write `{function}(hand)`, `{function}(north | south)` or `{function}(hand & spades)`"
     if kind_of(value) == "a list":
         advice = f"pick one pile, as in `{function}(hands[0])`, or loop, as in `{function}(h) for h in hands`"
+    if isinstance(value, Loop) and function in ("count", "has"):
+        adding = "sum(1 for c in hand if ...)" if function == "count" else "any(... for c in hand)"
+        advice = f"write `{adding}` for a loop, or `{function}(hand & spades)`"
     raise work.error(f"`{function}` takes cards, not {kind_of(value)}; {advice}")
 
 

@@ -156,8 +156,24 @@ def _links(work: Work, node: ast.Compare, scope: Scope) -> Iterator[Node]:
             raise work.error(
                 "a number is compared with a text here, and is never equal to it; compare it with a number"
             )
+        for text, other in ((left_node, left), (right_node, right)), ((right_node, right), (left_node, left)):
+            _refuse_text_for_condition(work, *text, *other)
         yield work.circuit.negate(holds) if isinstance(op, ast.NotEq | ast.NotIn) else holds
         left_node, left = right_node, right
+
+
+def _refuse_text_for_condition(
+    work: Work, node: ast.expr, text: Value, other_node: ast.expr, other: Value
+) -> None:
+    """Refuse `on_draw == true` where `on_draw` is a text, such as the `yes` of a sweep."""
+    if not (isinstance(text, str) and isinstance(node, ast.Name) and isinstance(other, bool | Node)):
+        return
+    is_literal = isinstance(other_node, ast.Constant) or getattr(other_node, "id", "") in ("true", "false")
+    if is_literal or text.lower() in ("yes", "no", "on", "off"):
+        raise work.error(
+            f"`{node.id}` is {kind_of(text)}, which is never equal to a condition; "
+            "give it the values `[false, true]`, or compare it with a text in quotes"
+        )
 
 
 def _is_always_a_number(node: ast.expr, value: Value, scope: Scope) -> bool:

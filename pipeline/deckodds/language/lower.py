@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from deckodds.cards.deal import Deal
 from deckodds.circuit.build import Circuit
-from deckodds.circuit.node import Node
+from deckodds.circuit.node import Node, TooLargeError
 from deckodds.errors import InputError, Place, Source
 from deckodds.language.arithmetic import as_node, split
 from deckodds.language.choices import condition, number
@@ -81,7 +81,12 @@ def _event(work: Work, value: Value) -> tuple[tuple[Node, ...], Decoder]:
 
 
 def _mean(work: Work, value: Value) -> tuple[tuple[Node, ...], Decoder]:
-    return tuple([as_node(work.circuit, half) for half in split(number(work, value))]), mean_decoder()
+    try:
+        return tuple([as_node(work.circuit, half) for half in split(number(work, value))]), mean_decoder()
+    except TooLargeError:
+        raise work.error(
+            "the number to average, or its denominator, passes the limit of 2^60; use a shorter one"
+        ) from None
 
 
 _OUTPUTS: dict[Kind, Callable[[Work, Value], tuple[tuple[Node, ...], Decoder]]] = {

@@ -50,10 +50,11 @@ def _rules(work: Work, function: str, short: Value | None) -> Rules:
         raise work.error(f"`{function}` has a limit of {MOST_RANKS:,} ranks; use a deck with fewer")
     if short is not None and not isinstance(short, bool):
         raise work.error("`short=` must be the same on every deal; write `short=True` or `short=False`")
+    ranks = deck.ranks_in_play
     # With four ranks, an ace at both ends would pass for a fifth.
-    has_ace = find_rank(deck, "A") == deck.ranks[-1] and len(deck.ranks) >= 5
+    has_ace = find_rank(deck, "A") == ranks[-1] and len(ranks) >= 5
     is_short = deck.flush_beats_full_house if short is None else short
-    return Rules(len(deck.ranks), len(deck.suits), len(deck.ranks) if has_ace else 0, is_short)
+    return Rules(len(ranks), len(deck.suits), len(ranks) if has_ace else 0, is_short)
 
 
 def _wild_cards(work: Work, call: str, wild: Value | None) -> int:
@@ -83,7 +84,7 @@ def _hand(work: Work, holding: Holding, wilds: int) -> Node:
 
 def _codes(work: Work, wilds: int) -> list[int]:
     deck = work.deck
-    ranks: dict[str | None, int] = {rank: place for place, rank in enumerate(deck.ranks)}
+    ranks: dict[str | None, int] = {rank: place for place, rank in enumerate(deck.ranks_in_play)}
     suits: dict[str | None, int] = {suit: place for place, suit in enumerate(deck.suits)}
     return [
         WILD if wilds >> index & 1 else card_code(ranks.get(card.rank), suits.get(card.suit))
