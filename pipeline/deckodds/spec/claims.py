@@ -11,7 +11,8 @@ from deckodds.spec.figures import read_figure
 from deckodds.spec.job import Claim
 from deckodds.spec.points import Point, in_words
 from deckodds.spec.sweep import parameter_text, read_value
-from deckodds.spec.tree import Table, Text, Tree
+from deckodds.spec.traps import check_figures
+from deckodds.spec.tree import Items, Table, Text, Tree
 
 _CLAIM_KEYS = ("figure", "deck", "outcome")
 _Selected = set[tuple[str | None, tuple[Parameter, ...]]]
@@ -25,6 +26,8 @@ class ClaimReader:
 
     def read(self, tree: Tree, kind: Kind) -> tuple[Claim, ...]:
         """One question's claims, each of which must be about some point of the job."""
+        if isinstance(tree, Items):
+            check_figures(tree.typed, tree.place)
         return tuple(self._claim(item, kind) for item in fields.items(tree) or [tree])
 
     def _claim(self, tree: Tree, kind: Kind) -> Claim:

@@ -65,6 +65,9 @@ def _read_pile(name: Source, tree: Tree, parameters: Collection[str]) -> Written
         source = fields.text(tree, what)
         if source.text in parameters:
             return WrittenPile(name, either=source)
+        if name.text.lower() == "replace" and source.text.lower() in ("true", "false", "yes", "no"):
+            advice = f"move `replace: {source.text}` out of `deal`, onto a line of its own"
+            raise InputError(name.place, f"`replace` is a top-level key, not a pile; {advice}")
         return (
             WrittenPile(name, size=source)
             if _is_size(source.text, parameters)

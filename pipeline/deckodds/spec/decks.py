@@ -10,6 +10,7 @@ from deckodds.cards.presets import PRESETS, preset
 from deckodds.cards.wording import folded, listed, quoted, suggestion
 from deckodds.errors import InputError, Source
 from deckodds.spec import fields
+from deckodds.spec.listed_faces import listed_ranks, listed_suits
 from deckodds.spec.names import check_name
 from deckodds.spec.settled import Parameters, count_at, text_at
 from deckodds.spec.tree import Items, Table, Text, Tree, is_empty, table_of
@@ -118,9 +119,10 @@ class _Reader:
         tree = self.keys.get(key)
         if tree is None:
             return None
-        if isinstance(tree, Items):
-            check_size(len(tree.items), tree.place)
-            written = [source.text for source in self._texts(tree, f"`{key}`")]
+        if isinstance(tree, Items) or (key == "ranks" and self._is_range(tree)):
+            check_size(len(fields.items(tree)), tree.place)
+            written = (listed_ranks if key == "ranks" else listed_suits)(self._texts(tree, f"`{key}`"))
+            check_size(len(written), tree.place)
             names = tuple(spell(name, written) for name in written)
         else:
             check_size(count := self._number_of(key, tree), tree.place)
@@ -132,6 +134,9 @@ class _Reader:
                 tree.place, f"`{key}` names one twice; name each once, and use `copies` for more"
             )
         return names
+
+    def _is_range(self, tree: Tree) -> bool:
+        return isinstance(tree, Text) and ".." in text_at(tree.source, self.parameters).text
 
     def _number_of(self, key: str, tree: Tree) -> int:
         try:

@@ -52,13 +52,17 @@ def read_figure(source: Source) -> Figure:
     for kind, pattern in _PATTERNS.items():
         if (match := pattern.fullmatch(text)) and (figure := _figure(kind, match.groupdict())):
             if figure.kind == "odds" and figure.number == 1 < figure.per:
-                raise InputError(
-                    source.place,
-                    f"{quoted(source.text)} could be odds for, odds against or a chance; "
-                    f"write `{match['per']} to 1` for odds against, or `1 in {match['per']}`",
-                )
+                raise InputError(source.place, _unclear_odds(source.text, match["per"], figure.per))
             return figure
     raise InputError(source.place, f"{quoted(source.text)} is not a figure; write one like {_FORMS}")
+
+
+def _unclear_odds(text: str, printed: str, per: Fraction) -> str:
+    likely = f"{float(100 * per / (per + 1)):.4g}%"
+    return (
+        f"{quoted(text)} could be odds against, odds for or a chance; write `{likely}` for something likely "
+        f"(as tables mean it), `{printed} to 1` for odds for, or `1 in {printed}` for a chance"
+    )
 
 
 def _figure(kind: FigureKind, parts: dict[str, str]) -> Figure | None:

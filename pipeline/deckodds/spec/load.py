@@ -63,18 +63,30 @@ def load_job(
     if isinstance(source, Mapping):
         place = Place(label or "job")
         tree, name, folder = read_values(source, place), "job", Path()
+    elif not isinstance(source, str | os.PathLike):
+        message = f"a job cannot be of type {type(source).__name__}"
+        raise InputError(Place(label or "job"), f"{message}; give the path of one job file, or a mapping")
     else:
         path = Path(source)
         place = Place(label or str(path))
         tree, name, folder = read_yaml(read_text(path), place.file), path.stem, path.parent
     written = _job_table(tree)
     for setting in overrides:
+        _refuse_bare_parameter(written, setting, place)
         written = overridden(written, setting, place.file)
     job = _read_job(written, Source(name, place), Inliner(folder))
     if needs_question and not job.questions:
         advice = "add `events`, `distributions` or `means`, as in `events: {an_ace: has(hand & aces)}`"
         raise InputError(place, f"the job asks no question; {advice}")
     return job
+
+
+def _refuse_bare_parameter(job: Table, setting: str, place: Place) -> None:
+    key, sweep = setting.partition("=")[0].strip(), job.get("sweep")
+    grids = [grid for grid in fields.items(sweep) if isinstance(grid, Table)] if sweep else []
+    if key.lower() not in JOB_KEYS and any(name.text == key for grid in grids for name, _ in grid):
+        message = f"--set {quoted(key)} names a parameter, not a key of the job"
+        raise InputError(place, f"{message}; write {quoted('--set sweep.' + setting.strip())}")
 
 
 def load_stored(text: str, label: str) -> Job:

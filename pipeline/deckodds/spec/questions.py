@@ -14,7 +14,7 @@ from deckodds.spec.numbers import read_number
 from deckodds.spec.tree import Table, Text, Tree, where_else
 
 KINDS: dict[str, Kind] = {"events": "event", "distributions": "distribution", "means": "mean"}
-_QUESTION_KEYS = ("expr", "given", "label", "pays", "claim")
+QUESTION_KEYS = ("expr", "given", "label", "pays", "claim")
 _EXAMPLES = {
     "event": "an_ace: has(hand & aces)",
     "distribution": "aces: count(hand & aces)",
@@ -42,7 +42,7 @@ def _question(kind: Kind, name: Text, tree: Tree, claims: ClaimReader) -> Questi
         return Question(name.text, kind, fields.text(tree, what))
     if tree.get("expr") is None and all(not key.text.isidentifier() for key, _ in tree):
         fields.text(tree, what)
-    keys = fields.keyed(tree, "a question", _QUESTION_KEYS)
+    keys = fields.keyed(tree, "a question", QUESTION_KEYS)
     if "expr" not in keys:
         raise InputError(tree.place, f"{what} has no `expr`; add `expr:` with its expression")
     return Question(

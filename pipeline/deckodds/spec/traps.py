@@ -131,3 +131,14 @@ def check_commas(typed: str, place: Place) -> None:
                 f"in a list, the comma of {quoted(number)} separates two values; write "
                 f"{quoted(number.replace(',', ''))} for one number, or put a space after each comma",
             )
+
+
+def check_figures(typed: str, place: Place) -> None:
+    """Refuse a list of claims in brackets that YAML has cut inside a figure such as `1 in 649,740`."""
+    bare = re.sub(r""" "[^"]*" | '[^']*' | \s\#.* """, " ", typed, flags=re.VERBOSE)
+    if number := re.search(r"(?<![0-9.])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])", bare):
+        raise InputError(
+            place,
+            f"in a list, the comma of {quoted(number[0])} separates two claims; put the figure in quotes, "
+            f"write {quoted(number[0].replace(',', ''))}, or put a space after each comma",
+        )
