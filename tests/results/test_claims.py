@@ -83,7 +83,7 @@ def test_a_claim_picks_its_rows():
     assert [(row.settings, row.outcome, row.claim_ok) for row in result.rows if row.claim] == [
         ((2,), "2", True)
     ]
-    assert warnings(result) == [
+    assert [warning for warning in warnings(result) if "claim" in warning] == [
         "the claim `50%` for the outcome `7` matches no row of `d`, so it was not checked"
     ]
 

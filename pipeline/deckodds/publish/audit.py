@@ -31,7 +31,7 @@ def findings(arrangement: Arrangement) -> list[Finding]:
         if row.claim is not None:
             texts = row.claim.split(SEPARATOR)
             # The file has one verdict for a row, which says too little only if one of several is wrong.
-            settled = len(texts) == 1 or row.claim_ok
+            settled = len(texts) == 1 or row.claim_ok or (row.claim_ok is None and row.kind == "mean")
             holds = (
                 [row.claim_ok] * len(texts)
                 if settled

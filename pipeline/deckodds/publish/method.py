@@ -11,13 +11,22 @@ def method_text(rows: Sequence[Row]) -> str:
     if not simulated:
         return "Exact: every deal is counted."
     least, most = min(row.trials or 0 for row in simulated), max(row.trials or 0 for row in simulated)
-    count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-    sample = f"{count} random deal{'' if most == 1 else 's'}, seed {simulated[0].seed}"
+    count = f"{most:,} random deal{'' if most == 1 else 's'}"
+    if least < most:
+        count = f"up to {count} ({_why_fewer(simulated)} as few as {least:,})"
+    sample = f"{count}, seed {simulated[0].seed}"
     if len(simulated) == len(rows):
         return f"Estimated from {sample}."
     if all(row.p_value is None for row in simulated):
         return f"Exact where counting was quick enough; otherwise estimated from {sample}."
     return f"Exact, and checked against {sample}."
+
+
+def _why_fewer(simulated: Sequence[Row]) -> str:
+    points = {(row.deck, row.settings) for row in simulated}
+    if len({(row.deck, row.settings, row.trials) for row in simulated}) > len(points):
+        return "a question with its own condition uses only those that meet it:"
+    return "some points used"
 
 
 def legend(rows: Sequence[Row]) -> list[str]:

@@ -190,10 +190,23 @@ class _SheetWriter:
         sheet = self._sheet(table, title, [Column(head, "value") for head in heads], lines)
         sheet.column_keys = table.column_keys
         if self.pays and OUTCOME in self.block.columns:
-            sheet.notes.append(
-                "Pays: " + ", ".join(f"{o} {_pay_text(p)}" for (_, o), p in self.pays.items()) + "."
-            )
+            sheet.notes += self._pay_notes(table)
         return sheet
+
+    def _pay_notes(self, table: Table) -> Iterator[str]:
+        """A sentence for each question that pays, with its outcomes in the order of the columns."""
+        place = {key: number for number, key in enumerate(table.column_keys)}
+        cells = sorted(table.entries.items(), key=lambda cell: place[cell[0][1]])
+        shown = dict.fromkeys(entry.key((NAME, OUTCOME)) for _, entry in cells)
+        for name in dict.fromkeys(name for name, _ in self.pays):
+            paid = [key for key in shown if key[0] == name and key in self.pays]
+            title = self.arrangement.text(NAME, name) if len(self.block.questions) > 1 else "Outcome"
+            if paid:
+                yield (
+                    f"{title}: "
+                    + "; ".join(f"{key[1]} pays {_pay_text(self.pays[key])}" for key in paid)
+                    + "."
+                )
 
     def _grid_labels(self, key: Key, entries: Sequence[Entry]) -> list[str]:
         labels = self._labels(key)

@@ -9,7 +9,7 @@ from deckodds.publish import measures, numbers
 from deckodds.publish.layout import NAME, OUTCOME, Arrangement, Block, Entry, Table
 from deckodds.publish.text import one_line
 from deckodds.results.numbers import nearest_float
-from deckodds.results.rows import Row, parameter_columns
+from deckodds.results.rows import Row, Setting, parameter_columns
 from deckodds.results.store import Result
 
 # A column is its group (keys, grid cells, then the rest) and its title.
@@ -79,7 +79,12 @@ def _titles(arrangement: Arrangement) -> list[str]:
 def _keys(arrangement: Arrangement, block: Block) -> Callable[[Entry], Record]:
     titles = _titles(arrangement)
     down = [d for d in (*arrangement.point_dimensions, NAME, OUTCOME) if d not in block.columns]
-    return lambda entry: {(_KEYS, titles[d]): arrangement.text(d, entry.at[d]) or None for d in down}
+    return lambda entry: {(_KEYS, titles[d]): _key_text(arrangement, d, entry.at[d]) or None for d in down}
+
+
+def _key_text(arrangement: Arrangement, dimension: int, value: Setting | None) -> str:
+    # A spreadsheet would take 1/3 for a date.
+    return repr(value).removesuffix(".0") if isinstance(value, float) else arrangement.text(dimension, value)
 
 
 def _derived(arrangement: Arrangement, block: Block, table: Table) -> Callable[[Row], dict[str, object]]:

@@ -24,11 +24,15 @@ RETURN = "return"
 
 
 class Check(NamedTuple):
-    """One printed figure and a row. `total` is the number of deals, where it is known."""
+    """One printed figure and a row. `total` is the number of deals, where it is known.
+
+    `has_seen_enough` is false for a simulated mean whose interval leaves out a value yet to be dealt.
+    """
 
     text: str
     row: Row
     total: int | None
+    has_seen_enough: bool = True
 
 
 @lru_cache(maxsize=1024)
@@ -81,7 +85,7 @@ def _verdict(check: Check, interval: Interval | None) -> bool | None:
         if true is not None and figure.places is not None:
             true = round_half_up(true, figure.places)
         return true == figure.number
-    if interval is None or not all(map(math.isfinite, interval)):
+    if interval is None or not check.has_seen_enough or not all(map(math.isfinite, interval)):
         return None
     return _may_lie_in(figure, interval, check.total)
 
@@ -100,7 +104,7 @@ def _may_lie_in(figure: Figure, interval: Interval, total: int | None) -> bool:
 
 def fill_claims(checks: Sequence[Check]) -> None:
     """Set `claim` and `claim_ok`. A row with several figures is right when all of them are."""
-    for (text, row, _), holds in zip(checks, verdicts(checks), strict=True):
+    for (text, row, *_), holds in zip(checks, verdicts(checks), strict=True):
         if row.claim is None:
             row.claim, row.claim_ok = text, holds
         else:

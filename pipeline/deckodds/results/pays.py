@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from deckodds.circuit.hands import CATEGORIES
 from deckodds.errors import InputError
+from deckodds.language.decoding import Decoder, Shape
+from deckodds.language.lower import Lowering
 from deckodds.language.outcome import Outcome
 from deckodds.results.answers import Answer, Exact, Simulated
 from deckodds.results.outcomes import names_outcome, plain_outcome
@@ -53,12 +55,44 @@ def refuse_misspelt_keys(job: Job, question: Question, outcomes: Collection[str]
             outcome for outcome in outcomes if "-" in outcome[1:] and outcome.replace("-", "") == key
         ]
         if not lookalikes and _could_occur(key, job, question):
+            _refuse_other_shape(key, job, question, outcomes)
             continue
         close = lookalikes or difflib.get_close_matches(key.casefold(), [*outcomes, *CATEGORIES], n=1)
         hint = f"did you mean `{close[0]}`?" if close else f"it has outcomes such as `{next(iter(outcomes))}`"
         raise InputError(
             question.pays.place, f"`pays` names `{key}`, which `{question.name}` never gives; {hint}"
         )
+
+
+def _refuse_other_shape(key: str, job: Job, question: Question, outcomes: Collection[str]) -> None:
+    """Refuse a list for a number, a number for a condition, and the like."""
+    assert question.pays is not None
+    shape = _shape_of(key)
+    if shape is None or shape in map(_shape_of, outcomes):
+        return
+    for point in job.points():
+        decode = (
+            Lowering(job.program, job.deal(point), point.parameters)
+            .question(question.kind, question.expr)
+            .decode
+        )
+        # The job's own texts may look like anything.
+        if not isinstance(decode, Decoder) or decode.shapes() & {shape, "text"}:
+            return
+    message = f"`pays` names `{key}`, a {shape}, which `{question.name}` never gives"
+    raise InputError(
+        question.pays.place, f"{message}; give each outcome its own key, like `{next(iter(outcomes))}`"
+    )
+
+
+def _shape_of(text: str) -> Shape | None:
+    """What an outcome is, going by how it is written; None for words."""
+    plain = plain_outcome(text)
+    if plain in ("true", "false"):
+        return "condition"
+    if re.fullmatch(r"-?\d+(/\d+)?", plain):
+        return "number"
+    return "tuple" if ", " in plain else "list" if re.fullmatch(r"[-\d/]+", plain) else None
 
 
 def _could_occur(key: str, job: Job, question: Question) -> bool:
@@ -83,6 +117,18 @@ def return_of(answer: Answer, amounts: Mapping[str, Fraction]) -> Answer:
         total, squares = (_moment(simulated.counts, amounts, power) for power in (1, 2))
         simulated = Simulated(simulated.given, simulated.trials, total=total, squares=squares)
     return Answer(exact, simulated)
+
+
+def saw_every_pay(pays: Pays, answer: Answer, amounts: Mapping[str, Fraction]) -> bool:
+    """Whether a simulation dealt each amount that the table may pay, so that its interval allows for all."""
+    if answer.simulated is None:
+        return True
+    seen = {amounts[outcome.text] for outcome, count in answer.simulated.counts.items() if count}
+    if answer.exact is not None:
+        return seen >= {amounts[outcome.text] for outcome, share in answer.exact.shares.items() if share}
+    # An `else` often covers nothing, so it is waited for only where it is the largest prize.
+    is_prize = pays.otherwise is not None and all(abs(pays.otherwise) > abs(amount) for amount in seen)
+    return seen >= set(pays.amounts.values()) and not is_prize
 
 
 def _moment(

@@ -1,5 +1,6 @@
 """The result table's columns, and its rows as plain Python records."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,8 @@ from deckodds.results.numbers import from_digits
 
 Setting = bool | int | float | str
 ColumnType = Literal["string", "float64", "int64", "bool"]
+
+_LARGEST_DENOMINATOR = 100_000
 
 # One column for each parameter comes between these two groups.
 FIRST_COLUMNS: dict[str, ColumnType] = {"job": "string", "deck": "string"}
@@ -114,10 +117,22 @@ def stored_setting(value: Parameter, column: ColumnType) -> Setting:
     return bool(value) if column == "bool" else int(value)
 
 
+def is_stored_as(value: Parameter, setting: Setting) -> bool:
+    """Whether a row's setting is this value of its parameter."""
+    if isinstance(setting, float) and not isinstance(value, str):
+        return float(value) == setting
+    return setting_text(value) == setting_text(setting)
+
+
 def setting_text(value: Setting | Fraction) -> str:
     """A parameter's value as a job would write it."""
     if isinstance(value, bool):
         return "true" if value else "false"
+    if isinstance(value, float) and math.isfinite(value) and float(f"{value:.12g}") != value:
+        # A column of floats holds 1/3 as a decimal that nobody typed.
+        simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+        if float(simple) == value and Fraction(repr(value)) != simple:
+            return str(simple)
     if isinstance(value, Fraction) and -1e300 < value < 1e300 and Fraction(repr(float(value))) == value:
         value = float(value)
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

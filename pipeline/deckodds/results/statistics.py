@@ -99,6 +99,7 @@ def is_precise(kind: Kind, simulated: Simulated, share: Fraction) -> bool:
         low, high = clopper_pearson(np.array([simulated.hits], np.float64), trials)
         return bool((high[0] - low[0]) / 2 <= share * Fraction(simulated.hits, simulated.trials))
     stderr = mean_stderr(simulated)
-    if stderr is None or not simulated.total:
+    # Values that were all alike say nothing of a rare one still to come.
+    if not stderr or not simulated.total:
         return False
     return bool(float(standard_errors(trials)[0]) * stderr <= share * abs(simulated.total) / simulated.trials)

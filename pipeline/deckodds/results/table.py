@@ -85,8 +85,12 @@ class _RowBuilder:
         for question, answer in zip(self.job.questions, answers, strict=True):
             self._add_question(point, settings, question, answer)
             if question.pays:
-                mean = pays.return_of(answer, self.pay_tables[question.name])
-                self._add_question(point, settings, self.returns[question.name], mean)
+                amounts = self.pay_tables[question.name]
+                mean, is_whole = (
+                    pays.return_of(answer, amounts),
+                    pays.saw_every_pay(question.pays, answer, amounts),
+                )
+                self._add_question(point, settings, self.returns[question.name], mean, is_whole)
 
     def finish(self) -> list[Row]:
         fill_intervals(self.rows)
@@ -95,7 +99,12 @@ class _RowBuilder:
         return self.rows
 
     def _add_question(
-        self, point: Point, settings: tuple[Setting, ...], question: Question, answer: Answer
+        self,
+        point: Point,
+        settings: tuple[Setting, ...],
+        question: Question,
+        answer: Answer,
+        is_whole: bool = True,
     ) -> None:
         start, subject = len(self.rows), (point.deck, settings, question.name, question.kind)
         exact, simulated = answer.exact, answer.simulated
@@ -108,7 +117,8 @@ class _RowBuilder:
                 row = Row(*subject, None, None, "simulate")
                 self._add_simulated(row, simulated, simulated.hits, exact.value if exact else None)
         if question.claims:
-            self._add_checks(point, question, self.rows[start:], _deals_meeting_given(answer))
+            is_enough = is_whole and not (question.kind == "mean" and _lacks_spread(answer))
+            self._add_checks(point, question, self.rows[start:], _deals_meeting_given(answer), is_enough)
 
     def _add_distribution(self, blank: Row, answer: Answer) -> None:
         exact, simulated = answer.exact, answer.simulated
@@ -154,15 +164,25 @@ class _RowBuilder:
         if truth is not None:
             self.tests.append((row, truth))
 
-    def _add_checks(self, point: Point, question: Question, rows: Sequence[Row], total: int | None) -> None:
+    def _add_checks(
+        self, point: Point, question: Question, rows: Sequence[Row], total: int | None, is_enough: bool
+    ) -> None:
         outcomes = {row.outcome for row in rows if row.outcome is not None}
         for claim in question.claims:
             if claims.is_about_point(claim, point):
                 text = " ".join(claim.figure.text.split())
                 about = (row for row in rows if claims.is_about_outcome(claim, row.outcome, outcomes))
                 self.checks += (
-                    claims.Check(text, row, None if row.kind == "mean" else total) for row in about
+                    claims.Check(text, row, None if row.kind == "mean" else total, is_enough) for row in about
                 )
+
+
+def _lacks_spread(answer: Answer) -> bool:
+    """Whether a simulated mean saw only one value, which is not known to be the true mean."""
+    exact, simulated = answer.exact, answer.simulated
+    if simulated is None or mean_stderr(simulated) != 0:
+        return False
+    return exact is None or exact.value != simulated.total / simulated.trials
 
 
 def _return_question(question: Question) -> Question:

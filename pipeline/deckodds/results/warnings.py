@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from deckodds.results import claims, pays
 from deckodds.results.outcomes import plain_outcome
-from deckodds.results.rows import Row, Setting, describe, setting_text
+from deckodds.results.rows import Row, Setting, describe, is_stored_as
+from deckodds.results.slips import slips
 from deckodds.results.store import Result
 from deckodds.spec.job import Claim, Question
 
@@ -16,6 +17,7 @@ def warnings(result: Result) -> list[str]:
     """One sentence for each thing that may be a mistake in the job."""
     rows = result.rows
     tested = [row for row in rows if row.p_value is not None]
+    unjudged = [row for row in rows if row.claim and row.claim_ok is None and row.value is not None]
     doubts = {
         "`given` never holds, so there is no value for": [
             r for r in rows if r.value is None and r.trials is None
@@ -25,8 +27,10 @@ def warnings(result: Result) -> list[str]:
             row for row in rows if row.value == 0 and row.numerator not in (None, "0")
         ],
         "a claim cannot be judged (one in ways needs an exact probability) for": [
-            row for row in rows if row.claim and row.claim_ok is None and row.value is not None
+            row for row in unjudged if row.kind != "mean"
         ],
+        "a claim cannot be judged by a simulation that saw no spread, or missed an outcome that pays; "
+        "raise `trials` or use `method: exact` for": [row for row in unjudged if row.kind == "mean"],
         "the simulation is further from the exact value than chance explains for": [
             row for row in tested if (row.p_value or 0) * len(tested) < _SURPRISE
         ],
@@ -34,7 +38,7 @@ def warnings(result: Result) -> list[str]:
     found = [f"{doubt} {_some_of(about, result)}" for doubt, about in doubts.items() if about]
     for question in result.job.questions:
         found += _unmatched(question, result)
-    return found
+    return [*slips(result.job), *found]
 
 
 def _some_of(rows: Sequence[Row], result: Result) -> str:
@@ -62,7 +66,7 @@ def _unmatched(question: Question, result: Result) -> Iterator[str]:
 
 def _is_about(claim: Claim, question: Question, row: Row, parameters: Sequence[str]) -> bool:
     settings: dict[str, Setting] = dict(zip(parameters, row.settings, strict=True))
-    same = (setting_text(value) == setting_text(settings[name]) for name, value in claim.parameters.items())
+    same = (is_stored_as(value, settings[name]) for name, value in claim.parameters.items())
     is_return = question.pays is not None and plain_outcome(claim.outcome or "") == claims.RETURN
     is_outcome = is_return or claims.is_about_outcome(claim, row.outcome, ())
     return is_outcome and claim.deck in (None, row.deck) and all(same)
