@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from scipy.stats import binom
 
@@ -18,13 +19,14 @@ from deckodds.runner.formula import formula_of
 from deckodds.runner.points import lowering_at
 from deckodds.runner.sampling import Sampler, Target
 from deckodds.spec.load import load_job
+from trust.engines import EXACT
 from trust.random_jobs.jobs import random_job
 from trust.slow.evaluator import KINDS, Evaluator, Truth
 
-TRIALS = 20_000
+TRIALS, SLOW_TRIALS = 20_000, 300
 # Long runs make millions of comparisons, and none should fail by chance.
 SURPRISE = 1e-10
-FAULTS = "zero|nothing|next"
+FAULTS = "zero|nothing|next|position"
 
 
 class Case(NamedTuple):
@@ -55,7 +57,9 @@ def check_run(case):
     for name in case.truths.keys() - case.sound:
         with pytest.raises(InputError, match=FAULTS):
             deckodds.run(case.only([name], method="exact"))
-    rows = deckodds.run(case.only(case.sound, method="both", trials=TRIALS)).to_pylist() if case.sound else []
+    # A simulation may refuse a condition that never holds, as too rare.
+    method = "both" if any(truth.given for truth in case.truths.values()) else "exact"
+    rows = deckodds.run(case.only(case.sound, method=method, trials=TRIALS)).to_pylist() if case.sound else []
     for name in case.sound:
         for method, check in (("exact", _check_exact_rows), ("simulate", _check_simulated_rows)):
             own = [row for row in rows if (row["name"], row["method"]) == (name, method)]
@@ -89,16 +93,18 @@ def _check_simulated_rows(rows, truth, name):
         _check_mean(rows[0]["value"], trials, truth, name)
 
 
-def assert_likely(hits, trials, chance, name):
+def assert_likely(hits, trials, chances, name):
     """This also fails on a single hit of what is impossible, or a single miss of what is certain."""
-    tails = binom.cdf(hits, trials, float(chance)), binom.sf(hits - 1, trials, float(chance))
-    assert min(tails) > SURPRISE, f"{name}: {hits} of {trials}, with a chance of {chance}"
+    hits, chances = np.array(hits), np.array(chances, float)
+    tails = np.minimum(binom.cdf(hits, trials, chances), binom.sf(hits - 1, trials, chances))
+    assert tails.min(initial=1) > SURPRISE, f"{name}: {hits} of {trials}, with chances of {chances}"
 
 
 def _check_counts(counts, trials, truth, name):
     assert sum(counts.values()) == trials, name
-    for outcome in counts.keys() | truth.shares.keys():
-        assert_likely(counts.get(outcome, 0), trials, truth.shares.get(outcome, 0), f"{name} = {outcome}")
+    outcomes = sorted(counts.keys() | truth.shares.keys())
+    hits, chances = ([found.get(outcome, 0) for outcome in outcomes] for found in (counts, truth.shares))
+    assert_likely(hits, trials, chances, f"{name} in {outcomes}")
 
 
 def _check_mean(mean, trials, truth, name):
@@ -110,24 +116,58 @@ def _check_mean(mean, trials, truth, name):
     assert abs(mean - exact) <= margin + 1e-12 * abs(exact), f"{name}: {mean} against {float(exact)}"
 
 
+def exact_answers(formula, *engines):
+    """The answer, if the engines can count all its parts, and how many counts were found to agree."""
+    rng, counts, agreeing = Random(0), [], 0
+    for forms in formula.parts:
+        ways = {way: found for engine in engines for way, found in engine(forms, rng) if found is not None}
+        counts += list(ways.values())[:1]
+        assert all(found == counts[-1] for found in ways.values()), ways
+        agreeing += len(ways)
+    return formula.answer(counts) if len(counts) == len(formula.parts) else None, agreeing
+
+
+def _formulas(case):
+    job = load_job(case.job)
+    questions = [question for question in job.questions if question.name in case.sound]
+    return {question.name: formula_of(lowering_at(job, job.points()[0]), question) for question in questions}
+
+
 def check_exact_engine(case, engine):
     """`engine` gives each of its ways to count a problem, by name. Returns how many counts were checked."""
-    job, rng, checked = load_job(case.job), Random(0), 0
-    for question in job.questions:
-        truth = case.truths[question.name]
-        if truth.is_fault:
-            continue
-        formula = formula_of(lowering_at(job, job.points()[0]), question)
-        ways = [
-            {way: counts for way, counts in engine(forms, rng) if counts is not None}
-            for forms in formula.parts
-        ]
-        for found in ways:
-            counts = list(found.values())
-            assert all(other == counts[0] for other in counts), (question.name, found)
-            checked += len(found)
-        if all(ways):
-            _check_exact(formula.answer([next(iter(found.values())) for found in ways]), truth, question.name)
+    checked = 0
+    for name, formula in _formulas(case).items():
+        exact, agreeing = exact_answers(formula, engine)
+        if exact:
+            _check_exact(exact, case.truths[name], name)
+            checked += agreeing
+    return checked
+
+
+def check_large_job(written):
+    """With too many deals to list, the exact engines must agree, and fit a sample of real deals.
+
+    Every question is put as a distribution. Returns how many exact counts were found to agree.
+    """
+    questions = {name: question for key in KINDS for name, question in written[key].items()}
+    written = {key: value for key, value in written.items() if key not in KINDS} | {
+        "distributions": questions
+    }
+    sample = Case(written, Evaluator(written, SLOW_TRIALS).truths())
+    truths, checked = {}, 0
+    for name, formula in _formulas(sample).items():
+        exact, agreeing = (None, 0) if formula.faults else exact_answers(formula, *EXACT)
+        if exact:
+            shares = {text: share for (_, text, _), share in exact.shares.items()}
+            truths[name], seen = Truth("distribution", exact.given, shares), sample.truths[name]
+            met = int(seen.given * SLOW_TRIALS)
+            assert_likely(met, SLOW_TRIALS, exact.given, name)
+            _check_counts(
+                {text: int(share * met) for text, share in seen.shares.items()}, met, truths[name], name
+            )
+            checked += agreeing
+    if truths and "given" not in written:
+        check_simulators(Case(written, truths), job_given=1)
     return checked
 
 
@@ -144,9 +184,9 @@ def sampler_of(written):
     return Sampler(job, Target(job.points()[0], tuple(range(len(job.questions))), "", 0))
 
 
-def check_simulators(case):
+def check_simulators(case, job_given=None):
     """Every scheme that tuning might choose, and the walk. Returns the kinds of simulator that ran."""
-    job_given = Evaluator(case.job).truth("event", "True").given
+    job_given = job_given or Evaluator(case.job).truth("event", "True").given
     if not case.sound or job_given < 0.002:
         return set()
     sampler = sampler_of(case.only(case.sound))

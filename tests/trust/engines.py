@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from math import prod
 from unittest.mock import patch
 
 from deckodds.engines.enumerate import chunks
@@ -14,7 +15,7 @@ from deckodds.engines.fold.solve import Fold, race
 from deckodds.engines.listing import count_by_listing
 
 UNLIMITED = float("inf")
-MOST_FOLD_WORK = 5e7
+MOST_FOLD_WORK, MOST_ENUMERATION_WORK = 5e7, 3e8
 NUMPY = {(frontier, "LOAD_FROM"): sys.maxsize, (frontier, "USE_FROM"): sys.maxsize}
 COMPILED = {(frontier, "LOAD_FROM"): 1, (frontier, "USE_FROM"): 1}
 SMALL_STEPS = {(moves, "STEP_COST"): 0, (step, "SYMMETRY_FROM"): 0}
@@ -85,7 +86,7 @@ def by_folds(forms, rng):
 def by_enumerations(forms, rng):
     problem = forms.with_hands
     whole = chunks.Enumeration(problem)
-    if not whole.is_possible or whole.visits > 3e6:
+    if whole.most_work > MOST_ENUMERATION_WORK:
         return
     yield "whole", enumerated(problem)
     yield "with symmetry", enumerated(problem, SYMMETRY)
@@ -96,9 +97,17 @@ def by_enumerations(forms, rng):
     yield "in small chunks", enumerated(problem, SYMMETRY, small)
 
 
+def _tables(problem):
+    """At most this many tables of counts."""
+    dealt = sorted(problem.piles)[: None if problem.replace else -1]
+    return prod(
+        prod(1 + min(size, size if problem.replace else n) for n in problem.classes) for size in dealt
+    )
+
+
 def by_listing(forms, _):
     problem = forms.counted
-    if not problem.has_hands and len(problem.shuffles) <= 1 and len(problem.classes) <= 10:
+    if not problem.has_hands and len(problem.shuffles) <= 1 and _tables(problem) <= 20_000:
         yield "listing", count_by_listing(problem)
 
 

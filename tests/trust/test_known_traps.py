@@ -1,7 +1,10 @@
 """Jobs that random ones reach too seldom, or that once went wrong, put through the same comparison."""
 
+from math import comb, perm
+
 import pytest
 
+import deckodds
 from trust import engines
 from trust.comparing import case_of, check_exact_engine, check_run, check_simulators
 
@@ -18,6 +21,44 @@ JOBS = {
         "deal": {"hand": 5},
         "distributions": {"category": {"expr": "poker(hand, wild=jokers)"}},
     },
+    "a pile that matters to poker hands and not to their categories": {
+        "deck": {"ranks": ["Q", "K", "A"], "suits": 3},
+        "deal": {"hand": 1, "board": 2},
+        "events": {"paired": {"expr": "max(poker(hand), poker(hand | board)) == 'pair'"}},
+        "distributions": {"best": {"expr": "max(poker(hand), poker(hand | board))"}},
+    },
+    "Omaha with known hole cards": {
+        "deck": {"ranks": ["T", "J", "Q", "K", "A"], "suits": 3},
+        "deal": {"hero": ["As", "Ks", "Th"], "villain": {"size": 3, "known": ["Qd", "Qh"]}, "board": 3},
+        "events": {"wins": {"expr": "omaha(hero, board) > omaha(villain, board)"}},
+        "distributions": {"category": {"expr": "omaha(hero, board)"}},
+    },
+    "scores that are never zero, and huge ones": {
+        "deck": {"ranks": ["Q", "K", "A"], "suits": 2, "jokers": 1},
+        "deal": {"a": 2, "b": 1, "c": 1},
+        "scores": {"pips": {"Q": 1, "K": 2, "A": 3, "jokers": 1}, "huge": {"Q": -(10**16), "A": 10**16 + 1}},
+        "distributions": {
+            "smaller": {"expr": "min(pips(a), pips(b)) + count(c & aces)"},
+            "larger": {"expr": "max(huge(a), huge(rest)) + pips(b)"},
+        },
+    },
+    "faults that only some deals reach": {
+        "deck": {"ranks": ["Q", "K", "A"], "suits": 2},
+        "deal": {"hand": 2, "board": 2},
+        "define": {"held": "count(hand & aces)", "ace": "next(n for n in range(2) if has(hand[n] & aces))"},
+        "events": {
+            "guarded": {"expr": "held > 0 and 2 / held > 1"},
+            "unguarded": {"expr": "2 / held > 1 and held > 0"},
+            "in_given": {"expr": "has(board & kings)", "given": "ace == 0"},
+        },
+        "means": {
+            "exhausted": {"expr": "ace"},
+            "not_exhausted": {"expr": "ace", "given": "held > 0"},
+            "past_the_end": {"expr": "count(board[held] & kings)"},
+            "within": {"expr": "count(board[held] & kings)", "given": "held < 2"},
+            "of_nothing": {"expr": "max(count(h & kings) for h in piles if has(h & aces))"},
+        },
+    },
 }
 
 
@@ -27,3 +68,24 @@ def test_every_engine_agrees_with_the_slow_evaluator(name):
     check_run(case)
     assert check_simulators(case)
     assert sum(check_exact_engine(case, engine) for engine in engines.EXACT)
+
+
+@pytest.mark.parametrize(
+    ("expr", "given", "total"),
+    [
+        ("has(hand & aces)", "True", comb(8, 3) * comb(5, 2)),
+        ("has(hand[0] & aces)", "True", 8 * comb(7, 2) * comb(5, 2)),
+        ("has(hand[:2] & aces)", "True", comb(8, 2) * 6 * comb(5, 2)),
+        ("any(has(card & aces) for card in hand)", "True", perm(8, 3) * comb(5, 2)),
+        ("has(hand & aces)", "has(board[0] & kings)", 2 * 7 * comb(6, 3)),
+        ("has(rest & aces)", "count(board & kings) == 2", comb(6, 3)),
+    ],
+)
+def test_deals_are_ordered_only_where_a_question_looks_at_positions(expr, given, total):
+    job = {
+        "deck": {"ranks": ["J", "Q", "K", "A"], "suits": 2},
+        "deal": {"hand": 3, "board": 2},
+        "events": {"e": {"expr": expr, "given": given}},
+    }
+    (row,) = deckodds.run(job).to_pylist()
+    assert (int(row["ways"]), int(row["total"])) == (case_of(job).truths["e"].value * total, total)

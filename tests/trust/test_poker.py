@@ -10,9 +10,9 @@ from phevaluator import evaluate_cards, evaluate_omaha_cards
 from deckodds.circuit.hands import WILD, Rules, card_code
 from deckodds.engines.kernels.machine import run
 from deckodds.engines.lanes import codes
+from deckodds.engines.lanes.cards import SlotTranslator, encoded
 from deckodds.engines.lanes.program import finish
 from deckodds.engines.lanes.tape import Tape
-from deckodds.engines.lanes.translate import SlotTranslator, encoded
 from deckodds.engines.lanes.views import poker_scratch
 from deckodds.engines.simulate.stream import generators
 from trust.slow import poker as slow

@@ -11,24 +11,35 @@ from trust.slow.words import ORDER, RANK_SETS
 
 COMPARISONS = ["<", "<=", "==", "!=", ">", ">="]
 MOST_POKER_CARDS = 8
+LOOP = re.compile(r"(?P<item>{\w+}|\({\w+}, {\w+}\)) {(?P<clause>loop|filtered_loop|each_player)}")
 
 # Forms by the type that they give. A field is a part of another type; `loop` is a `for` clause, whose
-# variables the fields before it may use. A form needs every feature named in its key after the type.
+# variables the item before it may use. A form needs every feature named in its key after the type.
 FORMS = {
     "set": ["({set} | {set})", "({set} & {set})", "({set} - {set})", "~{set}", "{set_name}", "{set_name}"],
-    "set cards": ["{named_cards}"],
-    "set ranks": ["{named_ranks}", "ranks[{end}]"],
-    "set suits": ["suits[{end}]"],
+    "set lopsided": ["({set} if {condition} else {set})"],
+    "set cards lopsided": ["{named_cards}"],
+    "set ranks": ["{named_ranks}", "ranks[{end}]", "ranks[{whole} % 2]"],
+    "set suits lopsided": ["suits[{end}]"],
     "holding": [
         *["{pile}"] * 4,
         "{union}",
+        "max(piles, key=count)",
         "({holding} & {set})",
         "({set} & {holding})",
         "({holding} - {set})",
         "({holding} if {condition} else {holding})",
     ],
     "holding one_shuffle": ["({holding} | {holding})", "({pile} | {pile})", "({holding} - {holding})"],
-    "holding order": ["{row}", "{row}", "{position}"],
+    "holding order": [
+        "{row}",
+        "{row}",
+        "{position}",
+        "{row}[:{whole}]",
+        "{row}[{whole}:]",
+        "{long_row}[{whole} % 3]",
+    ],
+    "holding scores": ["min(piles, key={score})", "sorted(piles, key={score}, reverse=True)[{end}]"],
     "whole": [
         *["count({holding} & {set})"] * 4,
         "count({holding})",
@@ -44,6 +55,13 @@ FORMS = {
         "({whole} % {divisor})",
         "({number} // {divisor})",
         "(-{whole})",
+        "({whole} % 5) ** {small}",
+        "2 ** ({whole} % 4)",
+        "sum(range({whole} % 4), {whole})",
+        "max(({whole} {filtered_loop}), default={whole})",
+        "([{whole} {filtered_loop}] + [{small}])[count({holding} & {set}) % 2 - 1]",
+        "sum(n * w for n, w in enumerate([{whole} {filtered_loop}], start=1))",
+        "comb({whole} % 6 - has({holding} & {set}), 2)",
         "abs({whole} - {small})",
         "min({whole}, {whole})",
         "max({whole}, {whole}, {whole})",
@@ -91,12 +109,18 @@ FORMS = {
         "sorted([{whole}, {whole}, {whole}])",
         "sorted(({whole} {loop}), reverse=True)",
         "{wholes}[:2]",
+        "({wholes} + [{whole}])",
+        "([{whole}] * 2)",
+        "({wholes} if {condition} else {wholes})",
+        "sorted([{whole} {filtered_loop}] + [{small}])",
         "{wholes}[::-1]",
     ],
     "wholes suits": ["pattern({holding})"] * 2,
     "condition": [
         *["has({holding} & {set})", "({whole} {comparison} {small})", "({whole} {comparison} {whole})"] * 2,
         "has({holding})",
+        "({condition} {comparison} {truth})",
+        "({whole} in [{whole} {filtered_loop}])",
         "({number} {comparison} {number})",
         "({small} <= {whole} {comparison} {number})",
         "({whole} in ({small}, {small}, {whole}))",
@@ -133,9 +157,10 @@ FORMS = {
         "poker({few} if {condition} else {few}{rules})",
         "max({hand}, {hand})",
         "min({hand} {loop})",
+        "sorted([{hand}, {hand}, {hand}])[1]",
         "({hand} if {condition} else {hand})",
     ],
-    "hand poker players one_shuffle": ["max(poker(p | {two_cards}{rules}) for p in players)"],
+    "hand poker table one_shuffle": ["max(poker(p | {two_cards}{rules}) for p in players)"],
     "hand poker omaha": ["omaha({hole_and_board}{rules})"] * 8,
     "text": ["({word} if {condition} else {text})", "[{word}, {word}][{condition}]"],
     "outcome": [
@@ -145,11 +170,27 @@ FORMS = {
         "{condition}",
         "{text}",
         "({whole}, {wholes})",
+        "[{whole} {filtered_loop}]",
+        "sorted({number} {filtered_loop})",
+        "max(({whole}, {number}) {loop})",
         "({condition}, {number}, {text})",
         "({word} if {condition} else {number})",
     ],
+    "outcome players suits": [
+        "sorted({whole} {each_player})",
+        "sorted(sorted(count(p & s) for p in players) for s in suits)[-1]",
+        "max(({whole}, {whole}) {each_player})",
+    ],
+    "whole players suits": [
+        "sum({whole} {each_player})",
+        "max({whole} {each_player})",
+        "min(max(count(p & s & {set}) for s in suits) for p in players)",
+    ]
+    * 3,
+    "condition players": ["all({condition} {each_player})", "any({condition} {each_player})"] * 3,
     "outcome poker": ["{hand}", "{hand}", "({hand}, {whole})"],
 }
+FAVOURED = {"showdown": {"poker", "holdem"}, "bridge": {"bridge", "honours"}}
 # What each type comes down to when the depth runs out.
 LEAVES = {
     "set": "{set_name}",
@@ -173,6 +214,12 @@ class Scope(NamedTuple):
     shuffles: list[list[str]]
     lists: list[str]
     scores: list[str]
+    theme: str
+
+    @property
+    def even_handed(self):
+        """Such a job names no single suit or player, so that the engines find symmetry in it."""
+        return self.theme == "even-handed"
 
 
 def set_names(deck):
@@ -195,12 +242,15 @@ class Writer:
         self._forms = {}
         for key, forms in FORMS.items():
             kind, *needs = key.split()
-            self._forms.setdefault(kind, []).extend(forms if all(features[need] for need in needs) else [])
+            weight = 8 if FAVOURED.get(scope.theme, set()).intersection(needs) else 1
+            self._forms.setdefault(kind, []).extend(forms * weight if all(map(features.get, needs)) else [])
 
     def _features(self):
         deck, sizes = self.deck, self.scope.piles.values()
+        has_odd_cards = any(bool(card.rank) != bool(card.suit) for card in deck.copies)
         is_usual = "A" in deck.ranks and deck.suits == USUAL_SUITS
         return {
+            "lopsided": not self.scope.even_handed,
             "cards": deck.named,
             "ranks": deck.ranks,
             "suits": deck.suits,
@@ -209,11 +259,12 @@ class Writer:
             "honours": set("JQKA") <= set(deck.ranks),
             "blackjack": "A" in deck.ranks,
             "bridge": deck.suits == USUAL_SUITS,
-            "holdem": is_usual and len(deck.ranks) > 3 and self._sized(2, 2),
+            "holdem": is_usual and len(deck.ranks) > 3 and not has_odd_cards and self._sized(2, 2),
             "poker": deck.ranks and min(sizes) <= MOST_POKER_CARDS,
             "omaha": self._holes_and_boards(),
             "one_shuffle": len(self.scope.shuffles) == 1,
-            "players": self.scope.piles.get("players[0]", 9) < 6 and self._sized(2, 2),
+            "players": self.scope.lists,
+            "table": self.scope.piles.get("players[0]", 9) < 6 and self._sized(2, 2),
         }
 
     def write(self, kind, depth):
@@ -228,13 +279,12 @@ class Writer:
         return self._fill(rng.choice(self.calls[kind] if uses_call else self._forms[kind]), depth)
 
     def _fill(self, form, depth):
-        if loop := re.search(r"{(filtered_)?loop}", form):
-            clause, variables = self._loop()
+        if loop := LOOP.search(form):
+            clause, variables = self._loop(over_players=loop["clause"] == "each_player")
             with self.knowing(variables):
-                if loop[1] and self.rng.random() < 0.6:
+                if loop["clause"] == "filtered_loop" and self.rng.random() < 0.6:
                     clause += f" if {self.write('condition', min(depth - 1, 1))}"
-                item = self._fill(form[: loop.start()], depth)
-            return item + clause + self._fill(form[loop.end() :], depth)
+                form = form.replace(loop[0], f"{self._fill(loop['item'], depth)} {clause}")
         return re.sub(
             r"{(\w+)}", lambda field: self.write(field[1], depth - self.rng.choice([1, 1, 2])), form
         )
@@ -247,7 +297,7 @@ class Writer:
         for kind, name in variables:
             self.names[kind].remove(name)
 
-    def _loop(self):
+    def _loop(self, over_players):
         """A `for` clause that is never empty, and its variables with their types."""
         rng, deck = self.rng, self.deck
         sources = [
@@ -261,6 +311,8 @@ class Writer:
         (kind, source), (other_kind, other) = rng.choice(sources), rng.choice(sources)
         self._variables += 1
         x, y = f"x{self._variables}", f"y{self._variables}"
+        if over_players:
+            return f"for {x} in players", [("holding", x)]
         return rng.choice(
             [
                 *[(f"for {x} in {source}", [(kind, x)])] * 5,
@@ -300,6 +352,8 @@ class Writer:
         if self.names["holding"] and self.rng.random() < 0.6:
             return self.rng.choice(self.names["holding"])
         piles = self.scope.piles
+        if self.scope.even_handed:
+            piles = {name: size for name, size in piles.items() if "[" not in name} or piles
         return self.rng.choices(list(piles), [1 if 0 < size < 14 else 0.2 for size in piles.values()])[0]
 
     def _row_form(self):
@@ -315,6 +369,8 @@ class Writer:
     def _set_name_form(self):
         if self.names["set"] and self.rng.random() < 0.6:
             return self.rng.choice(self.names["set"])
+        if self.scope.even_handed:
+            return self.rng.choice(["{named_ranks}", "{named_ranks}", "ranks[0]", "~ranks[0]"])
         return self.rng.choice([*set_names(self.deck), "{named_cards}"])
 
     def _named_cards_form(self):
@@ -353,6 +409,10 @@ class Writer:
             "_small_form": lambda: ["0", "1", "1", "2", "2", "3", "4"],
             "_large_form": lambda: ["50", "-127", "300", "20000", "1000000"],
             "_decimal_form": lambda: ["0.5", "1.5", "1.1", "2.25"],
+            "_truth_form": lambda: ["True", "False", "true", "false"],
+            "_long_row_form": lambda: (
+                [row for row, size in self.scope.rows.items() if size > 2] or ["[{pile}, {pile}, {pile}]"]
+            ),
             "_comparison_form": lambda: COMPARISONS,
             "_word_form": lambda: ["'win'", "'tie'", "'lose'"],
             "_category_form": lambda: list(map(repr, CATEGORIES + CATEGORIES[:7])),

@@ -8,7 +8,7 @@ from trust.random_jobs.tables import random_deal, random_deck
 from trust.slow.cards import Deck, piles_of, stock_of
 from trust.slow.evaluator import Evaluator
 
-ATTEMPTS = 8
+THEMES = {"any": 11, "even-handed": 4, "showdown": 3, "bridge": 2}
 QUESTIONS = [
     ("events", "condition"),
     ("distributions", "outcome"),
@@ -17,33 +17,35 @@ QUESTIONS = [
 ]
 
 
-def random_job(seed, most_deals=400):
+def random_job(seed, most_deals=400, tries=8):
     rng = Random(seed)
-    job = {"name": "random", "deck": random_deck(rng), "replace": rng.random() < 0.15}
+    theme = rng.choices(list(THEMES), list(THEMES.values()))[0]
+    job = {"name": "random", "deck": random_deck(rng, theme), "replace": rng.random() < 0.15}
     deck = Deck(job["deck"])
-    job["deal"], ordered = random_deal(rng, deck, job["replace"], most_deals)
+    job["deal"], ordered = random_deal(rng, deck, job["replace"], most_deals, theme)
     if rng.random() < 0.6:
         job["scores"] = {name: _score(rng, deck) for name in ["pips", "eyes"][: rng.randint(1, 2)]}
-    writer = Writer(rng, _scope(job, deck, ordered))
+    writer = Writer(rng, _scope(job, deck, ordered, theme))
     if rng.random() < 0.2:
         job["sweep"] = {"n": rng.randint(0, 3)}
         writer.names["whole"].append("n")
     if rng.random() < 0.4:
         job["define"] = _definitions(rng, writer)
-    _add_questions(rng, job, writer)
+    _add_questions(rng, job, writer, tries)
     return job
 
 
-def _add_questions(rng, job, writer):
-    evaluator = Evaluator(job)
+def _add_questions(rng, job, writer, tries):
+    evaluator = Evaluator(job, sample=12)
 
     def varying(kind, depth):
         """Most random expressions are the same on every deal. A few of those are enough."""
-        for _ in range(ATTEMPTS):
+        for _ in range(tries - 1):
             expr = writer.write(kind, depth)
-            if len(evaluator.truth("distribution", expr).shares) > 1 or rng.random() < 1 / ATTEMPTS:
-                break
-        return expr
+            truth = evaluator.truth("distribution", expr)
+            if len(truth.shares) > 1 or rng.random() < (0.4 if truth.is_fault else 0.05):
+                return expr
+        return writer.write(kind, depth)
 
     if rng.random() < 0.3:
         job["given"] = varying("condition", 2)
@@ -55,7 +57,9 @@ def _add_questions(rng, job, writer):
 
 
 def _score(rng, deck):
-    points = rng.choice([[1, 2, 3], [1, 2, 3], [-3, -1, 2, 5], [0.5, 1.25, 2], [7, 60, 130], [-1, -2]])
+    points = rng.choice(
+        [[1, 2, 3], [1, 2, 3], [-3, -1, 2, 5], [0.5, 1.25, 2], [7, 60, 130], [1, 10**6], [-1, -2]]
+    )
     if rng.random() < 0.5 and all(card.rank or card.name in deck.named for card in deck.copies):
         # Every card scores, so a pile's total is bounded away from zero before any card is dealt.
         keys = [*deck.ranks, *[card.name for card in deck.copies if not card.rank]]
@@ -64,7 +68,7 @@ def _score(rng, deck):
     return {key: rng.choice(points) for key in keys}
 
 
-def _scope(job, deck, ordered):
+def _scope(job, deck, ordered, theme):
     piles = piles_of(job["deal"], deck)
     sizes = {pile.name: len(pile.known) + pile.random for pile in piles}
     starts = [0, *[number for number, pile in enumerate(piles) if pile.reshuffle]]
@@ -75,7 +79,7 @@ def _scope(job, deck, ordered):
     shuffles = [list(sizes)[start:stop] for start, stop in pairwise([*starts, None])]
     rows = {name: size for name, size in sizes.items() if name.partition("[")[0] in ordered and size < 14}
     lists = ["players"] if "players" in job["deal"] else []
-    return Scope(deck, sizes, rows, shuffles, lists, list(job.get("scores", [])))
+    return Scope(deck, sizes, rows, shuffles, lists, list(job.get("scores", [])), theme)
 
 
 def _definitions(rng, writer):

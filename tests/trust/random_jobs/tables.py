@@ -17,11 +17,17 @@ RANKS = [
     6,
     17,
 ]
+NAMES = ["hand", "board", "third"]
 SUITS = [1, 2, 2, 3, 4, 4, 5, ["cups", "coins"], ["hearts", "spades", "stars"]]
 
 
-def random_deck(rng):
-    style = rng.choice(["pack", "pack", "pack", "pack", "preset", "preset", "named"])
+def random_deck(rng, theme):
+    if theme == "even-handed":
+        ranks = rng.choice([*RANKS[:4], 2, 3])
+        return {"ranks": ranks, "suits": rng.randint(2, 4), "copies": rng.choice([1, 1, 2])}
+    if theme == "bridge":
+        return "standard"
+    style = rng.choice(["pack", "preset", "preset"] + ["pack", "pack", "pack", "named"] * (theme == "any"))
     if style == "named":
         cards = _named_cards(rng, [], [])
         return {
@@ -58,11 +64,12 @@ def _named_cards(rng, ranks, suits):
     return cards
 
 
-def random_deal(rng, deck, replace, most_deals):
+def random_deal(rng, deck, replace, most_deals, theme):
     """A deal, and the piles whose positions a question may look at without passing `most_deals`."""
     fitting = []
     while len(fitting) < 4:
-        deal = _any_deal(rng, deck, replace)
+        theme = theme if rng.random() < 0.98 else "any"  # Some decks have no small deal of the theme.
+        deal = _even_deal(rng) if theme == "even-handed" else _deal(rng, deck, replace, theme)
         piles = piles_of(deal, deck)
         ordered = {name for name in [*deal, "rest"] if rng.random() < 0.35}
         ordered |= {pile.name.partition("[")[0] for pile in piles if pile.random < 2}
@@ -71,27 +78,48 @@ def random_deal(rng, deck, replace, most_deals):
     return max(fitting, key=lambda found: found[0])[1:]
 
 
-def _any_deal(rng, deck, replace):
+def _even_deal(rng):
+    players = {"piles": rng.choice([1, 2, 2, 3, 3, 4]), "size": rng.choice([1, 1, 2, 2, 3, 4])}
+    return {"players": players, "board": rng.choice([0, 0, 1, 2, 3, 5])}
+
+
+def _deal(rng, deck, replace, theme):
     spare = [card.name for card in deck.copies.elements() if card.name in deck.named]
     rng.shuffle(spare)
 
     def take(count):
         return [spare.pop() for _ in range(min(count, len(spare)))]
 
-    deal = {}
-    for name in ["hand", "board", "third"][: rng.choice([1, 2, 2, 2, 3, 3])]:
-        size, form = rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]), rng.random()
-        if form < 0.35 and (known := take(rng.choice([1, 2, 3, 4, max(5 - size, 1), 13 - size]))):
-            deal[name] = {"size": len(known) + size, "known": known} if size else known
-        elif form < 0.55 and "players" not in deal:
-            deal["players"] = {"piles": rng.randint(1, 4), "size": size}
-        elif form < 0.65 and deal and not replace:
-            deal[name] = {"size": size, "reshuffle": True}
-        else:
-            deal[name] = size
+    if theme == "any":
+        deal = _any_piles(rng, take, replace)
+    else:
+        hole = rng.choice([2, 4])
+        sizes = [13, 13] if theme == "bridge" else [hole, rng.randint(3, 5), hole]
+        known = [max(size - rng.choice([0, 0, 1, 1, 2, 3, 13]), 0) for size in sizes]
+        deal = {name: _pile(size, take(n)) for name, size, n in zip(NAMES, sizes, known, strict=False)}
     # Knowing most of a large deck leaves a stock small enough to deal several cards from.
     if 12 < len(spare) < 60 and not replace and rng.random() < 0.6:
         deal["seen"] = take(len(spare) - rng.randint(5, 10))
+    return deal
+
+
+def _pile(size, known):
+    return size if not known else known if len(known) == size else {"size": size, "known": known}
+
+
+def _any_piles(rng, take, replace):
+    deal = {}
+    for name in NAMES[: rng.choice([1, 2, 2, 2, 3, 3])]:
+        size, form = rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7, 13]), rng.random()
+        if form < 0.35:
+            known = take(rng.choice([1, 2, 3, 4, max(5 - size, 1)]))
+            deal[name] = _pile(len(known) + size, known)
+        elif form < 0.55 and "players" not in deal:
+            deal["players"] = {"piles": rng.randint(1, 4), "size": size}
+        elif form < 0.7 and deal and not replace:
+            deal[name] = {"size": size, "reshuffle": True}
+        else:
+            deal[name] = size
     return deal
 
 

@@ -96,6 +96,19 @@ def every_deal(deck, piles, replace, ordered):
     return deals_from(stock, piles)
 
 
+def shuffled_deal(deck, piles, replace, rng):
+    """One deal at random, in the same form."""
+    stock = list(stock_of(deck, piles, replace).elements())
+    deal, left = {}, None
+    for pile in piles:
+        if replace:
+            left = rng.choices(stock, k=pile.random)
+        elif left is None or pile.reshuffle:
+            left = rng.sample(stock, len(stock))
+        deal[pile.name], left = (*pile.known, *left[: pile.random]), left[pile.random :]
+    return deal if replace else {**deal, "rest": tuple(left)}
+
+
 def _draws(stock, count, replace, in_order):
     if count == stock.total() and not (replace or in_order):
         yield tuple(stock.elements()), 1

@@ -4,9 +4,10 @@ import ast
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from random import Random
 from typing import NamedTuple
 
-from trust.slow.cards import Deck, every_deal, piles_of
+from trust.slow.cards import Deck, every_deal, piles_of, shuffled_deal
 from trust.slow.holdings import Holding, OrderMattersError
 from trust.slow.poker import PokerHand
 from trust.slow.words import built_ins
@@ -56,6 +57,8 @@ def _compiled(text, bare):
 
 
 def spelt(value):
+    if isinstance(value, list) and not value:
+        return "()"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
@@ -64,9 +67,10 @@ def spelt(value):
 
 
 class Evaluator:
-    """For a job with one deck and one point."""
+    """For a job with one deck and one point. With `sample`, it takes that many random deals for all deals."""
 
-    def __init__(self, job):
+    def __init__(self, job, sample=0):
+        self._sample = sample
         self._job, self.deck = job, Deck(job.get("deck", "standard"))
         self.piles = piles_of(job["deal"], self.deck)
         self._bare = frozenset(name for name in job.get("define", {}) if "(" not in name)
@@ -93,7 +97,12 @@ class Evaluator:
         return lambda x: sum(number for card in x.cards for cards, number in points if card in cards)
 
     def _list_deals(self, ordered):
-        deals = every_deal(self.deck, self.piles, self._job.get("replace", False), ordered)
+        table = self.deck, self.piles, self._job.get("replace", False)
+        if self._sample:
+            rng = Random(self._sample)
+            deals = [shuffled_deal(*table, rng) for _ in range(self._sample)]
+            return [(self.holdings(deal, deal.keys()), 1) for deal in deals]
+        deals = every_deal(*table, ordered)
         return [(self.holdings(deal, ordered), ways) for deal, ways in deals]
 
     def holdings(self, deal, ordered):
@@ -129,11 +138,11 @@ class Evaluator:
                 return self._truth(kind, expr, f"({self._job.get('given', True)}) and ({given})", ordered)
             except OrderMattersError as error:
                 ordered |= {error.args[0]}
-            except (ZeroDivisionError, StopIteration):
+            except (ZeroDivisionError, StopIteration, IndexError):
                 return Truth(kind, Fraction(0), {}, is_fault=True)
             except (ValueError, RuntimeError) as error:
                 # Inside a generator, Python turns an exhausted `next` into a RuntimeError.
-                if "empty" not in str(error) and "StopIteration" not in str(error):
+                if not any(cause in str(error) for cause in ("empty", "negative", "StopIteration")):
                     raise
                 return Truth(kind, Fraction(0), {}, is_fault=True)
 

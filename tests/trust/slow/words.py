@@ -163,6 +163,8 @@ def built_ins(deck):
         **{function.__name__: function for function in PYTHON},
         **{name: getattr(words, name) for name in vars(Words) if not name.startswith("_")},
         **{name: words.rank(rank) for name, rank in RANK_SETS.items()},
+        "true": True,
+        "false": False,
         "faces": words.rank("J", "Q", "K"),
         "red": words._suit("hearts", "diamonds"),
         "black": words._suit("spades", "clubs"),
