@@ -42,6 +42,11 @@ JOBS = {
             "larger": {"expr": "max(huge(a), huge(rest)) + pips(b)"},
         },
     },
+    "the remainder of a large number, as an index": {
+        "deck": {"ranks": ["Q", "K", "A"], "suits": 2},
+        "deal": {"hand": 3},
+        "means": {"ways": {"expr": "comb((1000003 * count(hand & aces) - count(hand & spades)) % 6, 2)"}},
+    },
     "faults that only some deals reach": {
         "deck": {"ranks": ["Q", "K", "A"], "suits": 2},
         "deal": {"hand": 2, "board": 2},

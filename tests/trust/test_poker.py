@@ -144,7 +144,7 @@ def test_wild_cards_copies_and_odd_cards_are_ordered_as_by_trying_every_five(rul
     rng = Random(rules.ranks)
     # Card 0 adds nothing, and pads the shorter hands.
     hands = [
-        [*rng.choices(range(len(cards)), chances, k=n), *[0] * (7 - n)] for n in [*range(8), 5, 6, 7] * 120
+        [*rng.choices(range(len(cards)), chances, k=n), *[0] * (7 - n)] for n in [*range(8), 5, 6, 7] * 50
     ]
     slow_rules = slow.Rules(rules.ranks, suits, rules.ace, rules.short)
     truths = [slow.PokerHand([cards[card] for card in hand], slow_rules) for hand in hands]

@@ -144,7 +144,14 @@ def remainder(work: Work, a: Number, b: Number) -> Number:
         # A table has tight bounds, which the formula below has not.
         work.spend(_span(a.top) // 8)
         return ratio(work.circuit, work.circuit.lookup(a.top, [n % b for n in range(a.top.lo, a.top.hi + 1)]))
-    return total(work, [(1, a), (-1, multiply(work, b, floor_divide(work, a, b)))])
+    left = total(work, [(1, a), (-1, multiply(work, b, floor_divide(work, a, b)))])
+    if isinstance(left, Ratio) and left.bottom == 1 and isinstance(b, int) and 0 < b <= _LONGEST_TABLE:
+        # An index is spelt out for every value within its bounds, so they must be tight.
+        circuit = work.circuit
+        return ratio(
+            circuit, circuit.minimum([circuit.maximum([left.top, circuit.false]), circuit.constant(b - 1)])
+        )
+    return left
 
 
 def _span(node: Node) -> int:
