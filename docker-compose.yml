@@ -34,7 +34,8 @@ services:
       - -c
       - |
         import deckodds
-        deckodds.run({"deal": {"hero": "As Ks", "board": 5}, "events": {"e": "poker(hero | board) >= 'flush'"}, "method": "both"})
+        deckodds.run({"deal": {"a": "As Ks", "b": "Qd Qh", "board": 5},
+                      "events": {"e": "poker(a | board) > poker(b | board)"}, "method": "both"})
         deckodds.run({"deal": {"hands": {"piles": 4, "size": 13}}, "given": "all(longest(h) >= 8 for h in hands)",
                       "events": {"e": "hcp(hands[0]) + hcp(hands[2]) >= 25"}, "method": "both", "trials": 10000})
     volumes:

@@ -20,7 +20,8 @@ from deckodds.runner import kept, pool, sampling, sealed, spread
 
 choice.RACE_WORK = choice.TASK_WORK = choice.QUICK_ENUMERATION = choice.AUTO_ENUMERATION = 0
 chunks.CHUNK_WORK = 1e6
-spread.LEAST_PART_STATES, spread.CHECKPOINT_SECONDS, spread.CHECKPOINT_SHARE = 20, 0, 1e9
+spread.LEAST_PART_STATES, spread.MOST_PART_BYTES, spread.MOST_PARTS = 20, 1, 2
+spread.CHECKPOINT_SECONDS, spread.CHECKPOINT_SHARE = 0, 1e9
 pool.INLINE_SECONDS, pool.SECONDS_PER_THREAD, pool.SHORTEST_TASK = 0, 0, 0.002
 kept.QUIET_SECONDS = sampling.AT_ONCE_WORK = 0
 

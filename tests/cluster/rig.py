@@ -161,7 +161,9 @@ class Rig:
     def scheduler(self, *options, host=LOOPBACK, inside=(), **start):
         listen = "--host", host, "--port", 0, "--dashboard-address", f"{LOOPBACK}:0", "--no-dashboard"
         command = *inside, BIN / "dask", "scheduler", *listen, "--scheduler-file", "at.json", *options
-        process = self.start(*command, **start)
+        # By default it spends 30 s on fetching a result from a worker that has just been killed.
+        env = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s", **start.pop("env", {})}
+        process = self.start(*command, env=env, **start)
 
         def address():
             with suppress(FileNotFoundError, ValueError):
@@ -170,9 +172,9 @@ class Rig:
         process.address = until(address, process)
         return process
 
-    def worker(self, address, *options, host=LOOPBACK, inside=(), probe=True, nanny=False, **start):
+    def worker(self, address, *options, host=LOOPBACK, inside=(), probe=True, **start):
         listen = "--host", host, "--dashboard-address", f"{LOOPBACK}:0", "--no-dashboard"
-        options = *options, *(("--preload", PROBE) if probe else ()), "--nanny" if nanny else "--no-nanny"
+        options = *options, *(("--preload", PROBE) if probe else ()), "--no-nanny"
         return self.start(
             *inside, BIN / "dask", "worker", address, *listen, "--nthreads", 1, *options, **start
         )

@@ -62,8 +62,11 @@ def test_a_frozen_scheduler(rig):
 def test_a_point_that_fails_does_not_lose_the_others(rig, undisturbed, fate, message):
     job = FATED.replace("FATE", fate)
     address = rig.scheduler(env={"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": 1}).address
-    rig.worker(address, nanny=fate == "kill", files={"fragile": ""})
-    rig.run(job, scheduler=address).fails(1, message)
+    client = rig.run(job, scheduler=address)
+    while client.is_alive:
+        worker = rig.worker(address, files={"fragile": ""})
+        until(lambda worker=worker: not (worker.is_alive and client.is_alive))
+    client.fails(1, message)
     assert len(kept_keys(rig.out)) == 2
     rig.run(job, probe=False).succeeds()
     assert len(kept_keys(rig.out)) == 3

@@ -1,10 +1,13 @@
 """Whatever is killed mid-run, the result has the bytes of a run that nothing disturbed."""
 
 import signal
+import time
 
 import pytest
 
 from cluster.rig import ENUMERATION, FOLD, SIMULATION, kept_keys, result_bytes, until
+from deckodds.runner.pool import Pool
+from deckodds.settings import read_settings
 
 ENDLESS = SIMULATION.replace("3e6", "1e14")
 
@@ -87,7 +90,7 @@ def test_the_client_is_stopped(rig, cluster, undisturbed, job, number):
 @pytest.fixture
 def killed_fold(rig):
     """The tasks that a fold had begun, when it was killed with a checkpoint on disk."""
-    client = rig.run(FOLD, "--workers", 1, hold=30)
+    client = rig.run(FOLD, "--workers", 1, hold=50)
     mid_run(rig, client, client)
     client.kill()
     return client.tasks
@@ -103,7 +106,11 @@ def test_a_killed_fold_goes_on_from_a_sound_checkpoint_only(rig, undisturbed, ki
     whole = rig.run(FOLD, "--workers", 1, out=rig.folder / "whole").succeeds()
     repeated = resumed.tasks.count("advance_part") + killed_fold.count("advance_part")
     repeated -= whole.tasks.count("advance_part")
-    assert repeated == killed_fold.count("advance_part") if damaged else repeated <= 1
+    assert (
+        repeated == killed_fold.count("advance_part")
+        if damaged
+        else repeated <= 2 < killed_fold.count("advance_part")
+    )
     assert ("damaged" in resumed.errors) == damaged
     assert result_bytes(rig.out) == undisturbed(FOLD)
     assert not checkpoints(rig)
@@ -130,3 +137,18 @@ def test_the_plain_command_keeps_work_as_it_goes(rig, undisturbed, number):
     rig.run(SIMULATION, probe=False).succeeds()
     assert result_bytes(rig.out) == undisturbed(SIMULATION)
     assert_nothing_done_twice(rig)
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_run():
+    class Unlucky:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), Pool(read_settings()):
+            Unlucky()
+            for _ in range(1000):
+                time.sleep(0.01)
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -1,12 +1,12 @@
 """Where tasks run: on Dask, or in this thread while the job is too small to repay starting a cluster."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
-from deckodds.errors import RunError
+from deckodds.runner.interrupts import insistent_interrupts
 from deckodds.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ class Pool(ExitStack):
         self._client = client
         self._cluster: Cluster | None = None
         self._inline_left = 0.0 if client or settings.scheduler else INLINE_SECONDS
+
+    def __enter__(self) -> Self:
+        self.enter_context(insistent_interrupts())
+        return self
 
     @property
     def cluster(self) -> "Cluster":
@@ -88,35 +92,52 @@ class Pool(ExitStack):
             yield task.label, result
 
     def _on_dask(self, waiting: Iterator[Task[Label]]) -> Iterator[tuple[Label, Any]]:
-        cluster = self.cluster
-        running: dict[Future[Any], Label] = {}
-        queue = cluster.new_queue()
-        failures: list[RunError] = []
-        try:
-            while len(failures) < MOST_FAILURES:
-                for task in islice(waiting, max(2 * cluster.threads + 1 - len(running), 0)):
-                    future = cluster.submit(task.function, *task.args)
-                    running[future] = task.label
-                    queue.add(future)
-                if not running:
-                    break
-                if ended := {future: running.pop(future) for future in cluster.next_ended(queue)}:
-                    yield from self._results(ended, failures)
-        finally:
-            for future in running:
-                future.release()
+        from deckodds.runner.cluster import TaskError
+
+        failures: list[TaskError] = []
+        while suspects := (yield from self._until_one_fails(waiting)):
+            # Dask blames a worker's death on every task that it held, so each gets one more try, alone.
+            for task in suspects:
+                try:
+                    yield task.label, self.cluster.gather([self.cluster.submit(task.function, *task.args)])[0]
+                except TaskError as error:
+                    failures.append(error)
+                if len(failures) >= MOST_FAILURES:
+                    raise failures[0]
         if failures:
             raise failures[0]
 
+    def _until_one_fails(
+        self, waiting: Iterator[Task[Label]]
+    ) -> Generator[tuple[Label, Any], None, list[Task[Label]]]:
+        """Keep every thread fed. After a failure, let the running tasks end, and return those that failed."""
+        cluster, queue = self.cluster, self.cluster.new_queue()
+        running: dict[Future[Any], Task[Label]] = {}
+        failed: list[Task[Label]] = []
+        try:
+            while True:
+                for task in islice(waiting, 0 if failed else max(2 * cluster.threads + 1 - len(running), 0)):
+                    future = cluster.submit(task.function, *task.args)
+                    running[future] = task
+                    queue.add(future)
+                if not running:
+                    return failed
+                ended = {future: running.pop(future) for future in cluster.next_ended(queue)}
+                yield from self._results(ended, failed)
+        finally:
+            for future in running:
+                future.release()
+
     def _results(
-        self, ended: "dict[Future[Any], Label]", failures: list[RunError]
+        self, ended: "dict[Future[Any], Task[Label]]", failed: list[Task[Label]]
     ) -> Iterator[tuple[Label, Any]]:
         """Those that succeeded come first and in one trip, so that no failure beside them loses them."""
         from deckodds.runner.cluster import TaskError
 
         succeeded = [future for future in ended if future.status == "finished"]
-        for group in [succeeded, *([future] for future in ended.keys() - succeeded)]:
+        for group in filter(None, [succeeded, *([future] for future in ended.keys() - succeeded)]):
+            tasks = [ended[future] for future in group]
             try:
-                yield from zip([ended[future] for future in group], self.cluster.gather(group), strict=True)
-            except TaskError as error:
-                failures.append(error)
+                yield from zip([task.label for task in tasks], self.cluster.gather(group), strict=True)
+            except TaskError:
+                failed += tasks
