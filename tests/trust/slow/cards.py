@@ -1,7 +1,7 @@
 """Real cards, and every deal of them. Nothing in this folder imports the package under test."""
 
 from collections import Counter
-from itertools import combinations_with_replacement, product
+from itertools import product
 from math import comb, factorial, perm, prod
 from typing import NamedTuple
 
@@ -109,11 +109,22 @@ def shuffled_deal(deck, piles, replace, rng):
     return deal if replace else {**deal, "rest": tuple(left)}
 
 
+def _selections(limits, count):
+    """Every choice of this many cards, from (card, the most copies to take) pairs."""
+    if count == 0:
+        yield ()
+    elif count <= sum(most for _, most in limits):
+        (card, most), *others = limits
+        for copies in range(min(most, count) + 1):
+            yield from ((card,) * copies + rest for rest in _selections(others, count - copies))
+
+
 def _draws(stock, count, replace, in_order):
+    limits = [(card, count if replace else copies) for card, copies in stock.items()]
     if count == stock.total() and not (replace or in_order):
         yield tuple(stock.elements()), 1
         return
-    for cards in product(stock, repeat=count) if in_order else combinations_with_replacement(stock, count):
+    for cards in product(stock, repeat=count) if in_order else _selections(limits, count):
         taken = Counter(cards)
         if replace:
             orders = 1 if in_order else factorial(count) // prod(map(factorial, taken.values()))
