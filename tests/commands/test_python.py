@@ -77,6 +77,11 @@ def test_a_given_that_never_holds_gives_null_and_a_warning(caplog):
     assert "given" in caplog.text
 
 
+def test_a_showdown_that_never_happens_is_null_under_both():
+    rows = simulated(deal={"hand": 2, "other": "As Ad Ah"}, given="poker(hand) > poker(other)", method="both")
+    assert [row["value"] for row in rows] == [None, None]
+
+
 def test_a_rare_given_that_cannot_be_counted_stops_with_a_message():
     given = "poker(a) == poker(b) and poker(b) == poker(c) and poker(a) >= 'straight flush'"
     with pytest.raises(deckodds.InputError, match="too rare to sample"):

@@ -64,11 +64,18 @@ def _simulate(run: Run, exact: ExactAnswers) -> dict[tuple[int, int], Simulated]
         wanted = dict.fromkeys(range(len(job.points())), list(range(len(job.questions))))  # noqa: RUF024
     for point, question in sorted(key for key, answer in exact.items() if isinstance(answer, str)):
         wanted[point].append(question)
+    # Where the exact count shows that no deal meets any question's condition, there is nothing to sample.
+    empty = [point for point, asked in wanted.items() if all(_never(exact.get((point, q))) for q in asked)]
+    nothing = {(point, question): Simulated(0.0, 0) for point in empty for question in wanted.pop(point)}
     if not wanted:
-        return {}
+        return nothing
     from deckodds.runner.simulated import simulated_answers
 
-    return simulated_answers(run, wanted)
+    return nothing | simulated_answers(run, wanted)
+
+
+def _never(answer: Exact | str | None) -> bool:
+    return isinstance(answer, Exact) and not answer.given
 
 
 def _report_fallbacks(job: Job, exact: ExactAnswers) -> None:
