@@ -1,7 +1,8 @@
 """Loaded into workers and clients, so that small jobs take the paths of large ones and stop at a known task.
 
 It looks in the process's working directory: tasks are listed in `tasks.txt`, and while a file `hold` holds a
-number, the tasks after that many block as a long kernel does, and make a file `held`.
+number, the tasks after that many block as a long kernel does, and make a file `held`. A task named in
+a file `deadly` kills its process.
 """
 
 import os
@@ -15,11 +16,13 @@ from pathlib import Path
 
 from deckodds.engines import choice
 from deckodds.engines.enumerate import chunks
+from deckodds.engines.fold import borders
 from deckodds.language.lower import Lowering
 from deckodds.runner import kept, pool, sampling, sealed, spread
 
 choice.RACE_WORK = choice.TASK_WORK = choice.QUICK_ENUMERATION = choice.AUTO_ENUMERATION = 0
 chunks.CHUNK_WORK = 1e6
+borders.BUCKET_STATES, borders.RUN_STATES = 50, 200
 spread.LEAST_PART_STATES, spread.MOST_PART_BYTES, spread.MOST_PARTS = 20, 1, 2
 spread.CHECKPOINT_SECONDS, spread.CHECKPOINT_SHARE = 0, 1e9
 pool.INLINE_SECONDS, pool.SECONDS_PER_THREAD, pool.SHORTEST_TASK = 0, 0, 0.002
@@ -36,10 +39,13 @@ def _must_wait(number):
 
 @wraps(_call_sealed)
 def _listed_and_held(version, call, results):
+    name = pickle.loads(call)[0].__name__
     with Path("tasks.txt").open("a+") as tasks:
-        print(pickle.loads(call)[0].__name__, file=tasks)
+        print(name, file=tasks)
         tasks.seek(0)
         number = len(tasks.readlines())
+    if Path("deadly").exists() and name == Path("deadly").read_text():
+        os.kill(os.getpid(), signal.SIGKILL)
     while _must_wait(number):
         Path("held").touch()
         time.sleep(0.01)

@@ -111,3 +111,11 @@ def test_the_scheduler_needs_no_deckodds(rig, undisturbed, no_release):
     rig.worker(address)
     rig.run(SIMULATION, scheduler=address).succeeds()
     assert result_bytes(rig.out) == undisturbed(SIMULATION)
+
+
+@pytest.mark.parametrize(("allowed", "phrase"), [("10MB", "needs an estimated"), ("180MB", "grew past")])
+def test_a_fold_is_held_to_its_memory(rig, allowed, phrase):
+    job = "deal: {hands: {piles: 4, size: 13}}\nevents: {weak: 'all(losers(h) >= 7 for h in hands[:3])'}"
+    settings = {"DECKODDS_FOLD_MEMORY": allowed, "DECKODDS_EXACT_HOURS": 1}
+    client = rig.run(job, "--set", "method=exact", env=settings, probe=False)
+    client.fails(2, "job.yaml:2", "`weak` is too large", phrase, "DECKODDS_FOLD_MEMORY")

@@ -53,7 +53,46 @@ def test_a_worker_joins_while_the_first_is_busy_and_the_two_then_run_a_fold(rig,
     client.succeeds()
     assert result_bytes(rig.out) == undisturbed(SIMULATION)
     rig.run(FOLD, scheduler=address).succeeds()
-    assert "join_shares" in first.tasks + joiner.tasks
+    assert "sort_part" in first.tasks + joiner.tasks
+    assert result_bytes(rig.out) == undisturbed(FOLD)
+
+
+def test_a_fold_that_loses_a_worker_goes_back_only_to_its_checkpoint(rig, undisturbed):
+    address = rig.scheduler().address
+    first = rig.worker(address)
+    rig.run(FOLD, scheduler=address, out=rig.folder / "whole").succeeds()
+    tasks, steps = len(first.tasks), first.tasks.count("advance_part")
+    first.hold_after(tasks * 3 // 4)
+    client = rig.run(FOLD, scheduler=address)
+    mid_run(rig, client, first)
+    second = rig.worker(address)
+    first.kill()
+    client.succeeds()
+    assert 0 < second.tasks.count("advance_part") < steps / 2
+    assert result_bytes(rig.out) == undisturbed(FOLD)
+
+
+def test_a_resumed_fold_loses_a_worker(rig, undisturbed, killed_fold):
+    address = rig.scheduler().address
+    first = rig.worker(address, files={"hold": 8})
+    client = rig.run(FOLD, scheduler=address)
+    mid_run(rig, client, first)
+    first.kill()
+    rig.worker(address)
+    client.succeeds()
+    assert result_bytes(rig.out) == undisturbed(FOLD)
+
+
+def test_a_step_that_kills_every_worker_is_given_up_and_its_checkpoint_kept(rig, undisturbed, killed_fold):
+    address = rig.scheduler().address
+    client = rig.run(FOLD, scheduler=address)
+    # The client may save the same step again before each death, and that must not pass for progress.
+    for _ in range(4):
+        worker = rig.worker(address, files={"deadly": "advance_part"})
+        until(lambda worker=worker: not worker.is_alive, client)
+    client.fails(1, "a task killed 4 workers in turn")
+    assert checkpoints(rig)
+    rig.run(FOLD).succeeds()
     assert result_bytes(rig.out) == undisturbed(FOLD)
 
 

@@ -8,8 +8,8 @@ from math import prod
 from unittest.mock import patch
 
 from deckodds.engines.enumerate import chunks
-from deckodds.engines.fold import frontier, moves, step
-from deckodds.engines.fold.parts import advance_part, join_shares
+from deckodds.engines.fold import borders, frontier, moves, step
+from deckodds.engines.fold.parts import Report, advance_part, sort_part
 from deckodds.engines.fold.route import Study, routes
 from deckodds.engines.fold.solve import Fold, race
 from deckodds.engines.listing import count_by_listing
@@ -19,6 +19,7 @@ MOST_FOLD_WORK, MOST_ENUMERATION_WORK = 5e7, 3e8
 NUMPY = {(frontier, "LOAD_FROM"): sys.maxsize, (frontier, "USE_FROM"): sys.maxsize}
 COMPILED = {(frontier, "LOAD_FROM"): 1, (frontier, "USE_FROM"): 1}
 SMALL_STEPS = {(moves, "STEP_COST"): 0, (step, "SYMMETRY_FROM"): 0}
+SMALL_BUCKETS = {(borders, name): 1 for name in ("BUCKET_STATES", "RUN_STATES", "LEAST_SAMPLED_PER_BUCKET")}
 SYMMETRY = {(step, "SYMMETRY_FROM"): 0, (chunks, "SYMMETRY_FROM"): 0}
 
 
@@ -46,19 +47,20 @@ def folded(route, *settings):
 
 def folded_in_parts(route, rng):
     fold, first = Fold.start(route)
-    parts = [first]
-    with tuned(SMALL_STEPS):
+    parts, reports = [[first.rows]], [Report.of(first, {})]
+    with tuned(SMALL_STEPS, SMALL_BUCKETS):
         while fold.states:
             if fold.work > MOST_FOLD_WORK:
                 return None
-            next_step, shares = fold.next_step(), rng.randint(1, 3)
-            cut = [advance_part(next_step, part, fold.residues, shares, UNLIMITED) for part in parts]
-            joined = [
-                join_shares(next_step, same, fold.residues, UNLIMITED) for same in zip(*cut, strict=True)
-            ]
-            parts, reports = zip(*joined, strict=True)
-            summary = frontier.combined([report.summary for report in reports])
-            fold.record(next_step, summary, [report.found for report in reports])
+            # At times the sample is too small to stand for the states, or even empty.
+            next_step, sample = fold.next_step(), Report.joined(reports, rng.choice([1, 10, 4096])).sample
+            drawn = borders.draw_borders(fold, next_step, sample, rng.randint(1, 3))
+            shares = zip(*[sort_part(part, drawn) for part in parts], strict=True)
+            runs = drawn.runs // drawn.parts
+            advanced = [advance_part(next_step, own, runs, fold.residues, UNLIMITED) for own in shares]
+            parts, reports = zip(*advanced, strict=True)
+            report = Report.joined(reports, 0)
+            fold.record(next_step, report.summary, report.found)
     return fold.counts()
 
 

@@ -1,35 +1,38 @@
-"""A spread fold's states on the client's disk: a line of JSON, each part as an array, then a checksum."""
+"""A spread fold's states on the client's disk: a line of JSON, arrays of rows, then a checksum."""
 
 import hashlib
 import json
 import logging
+import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from deckodds.engines.fold.frontier import Frontier
 from deckodds.engines.fold.keys import Field
 from deckodds.engines.fold.moves import Position
+from deckodds.engines.fold.route import Route
 from deckodds.engines.fold.solve import Fold
 from deckodds.engines.fold.step import Stage
+from deckodds.engines.lanes.program import Ints
 from deckodds.runner.identity import work_key
 from deckodds.runner.kept import writing_to
 
 _CHECKSUM_BYTES = hashlib.sha1().digest_size
+_READ_BYTES = 1 << 20
 
 
 class Checkpoint:
-    def __init__(self, folder: Path, fold: Fold) -> None:
-        route = fold.route
+    def __init__(self, folder: Path, route: Route) -> None:
         self._path = folder / f"{work_key('fold', route.problem.digest, route.by_class, route.lines)}.states"
 
-    def save(self, fold: Fold, parts: int, frontiers: Iterable[Frontier]) -> None:
+    def save(self, fold: Fold, arrays: Iterable[Ints]) -> None:
         stage = fold.stage
         header = {
-            "parts": parts,
             "states": fold.states,
             "work": fold.work,
             "found": [[outcome, residues.tolist()] for outcome, residues in fold.found.items()],
@@ -45,7 +48,7 @@ class Checkpoint:
         checksum = hashlib.sha1(usedforsecurity=False)
         try:
             with writing_to(draft.parent), draft.open("wb") as file:
-                for content in _contents(json.dumps(header), frontiers):
+                for content in _contents(json.dumps(header), arrays):
                     checksum.update(content)
                     file.write(content)
                 file.write(checksum.digest())
@@ -55,37 +58,52 @@ class Checkpoint:
         finally:
             draft.unlink(missing_ok=True)
 
-    def restore(self, fold: Fold) -> list[Frontier] | None:
-        """Set the fold to where it had got, and give its parts; None if there is no sound checkpoint."""
+    def restore(self, fold: Fold) -> Iterator[Frontier]:
+        """Set the fold to where it had got, and give its states, reading an array at a time.
+
+        If there is no sound checkpoint, it gives nothing and leaves the fold alone.
+        """
         try:
-            content = self._path.read_bytes()
+            file = self._path.open("rb")
         except OSError:
-            return None
-        if hashlib.sha1(memoryview(content)[:-_CHECKSUM_BYTES]).digest() != content[-_CHECKSUM_BYTES:]:
-            logging.getLogger("deckodds").info(f"{self._path} is damaged; its work is done again.")
-            return None
-        at = content.index(b"\n") + 1
-        header = json.loads(content[:at])
-        position, pending, registers, rooms, words = header["stage"]
-        fields = [{name: Field(*field) for name, field in named} for named in (registers, rooms)]
-        fold.stage = Stage(Position(*position), frozenset(pending), fields[0], fields[1], words)
-        fold.states, fold.work = header["states"], header["work"]
-        fold.found = {tuple(outcome): np.array(residues, np.uint64) for outcome, residues in header["found"]}
-        frontiers = []
-        for _ in range(header["parts"]):
-            states, width = np.frombuffer(content, np.int64, 2, at).tolist()
-            rows = np.frombuffer(content, np.int64, states * width, at + 16).reshape(states, width)
-            frontiers.append(Frontier(rows, words))
-            at += 16 + rows.nbytes
-        return frontiers
+            return
+        with file:
+            end = os.fstat(file.fileno()).st_size - _CHECKSUM_BYTES
+            if not _is_sound(file, end):
+                logging.getLogger("deckodds").info(f"{self._path} is damaged; its work is done again.")
+                return
+            file.seek(0)
+            _set(fold, json.loads(file.readline()))
+            while file.tell() < end:
+                states, width = np.frombuffer(file.read(16), np.int64).tolist()
+                rows = np.frombuffer(file.read(8 * states * width), np.int64)
+                yield Frontier(rows.reshape(states, width), fold.stage.words)
 
     def remove(self) -> None:
         for path in self._path.parent.glob(f"{self._path.stem}.*"):
             path.unlink(missing_ok=True)
 
 
-def _contents(header: str, frontiers: Iterable[Frontier]) -> Iterator[bytes | memoryview]:
+def _is_sound(file: BinaryIO, end: int) -> bool:
+    checksum = hashlib.sha1(usedforsecurity=False)
+    try:
+        for at in range(0, end, _READ_BYTES):
+            checksum.update(file.read(min(_READ_BYTES, end - at)))
+        return checksum.digest() == file.read()
+    except OSError:
+        return False
+
+
+def _set(fold: Fold, header: dict[str, Any]) -> None:
+    position, pending, registers, rooms, words = header["stage"]
+    fields = [{name: Field(*field) for name, field in named} for named in (registers, rooms)]
+    fold.stage = Stage(Position(*position), frozenset(pending), fields[0], fields[1], words)
+    fold.states, fold.work = header["states"], header["work"]
+    fold.found = {tuple(outcome): np.array(residues, np.uint64) for outcome, residues in header["found"]}
+
+
+def _contents(header: str, arrays: Iterable[Ints]) -> Iterator[bytes | memoryview]:
     yield header.encode() + b"\n"
-    for frontier in frontiers:
-        yield np.array(frontier.rows.shape, np.int64).tobytes()
-        yield frontier.rows.ravel().view(np.uint8).data
+    for rows in arrays:
+        yield np.array(rows.shape, np.int64).tobytes()
+        yield rows.ravel().view(np.uint8).data

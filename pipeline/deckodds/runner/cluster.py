@@ -35,6 +35,13 @@ class TaskError(RunError):
     """One task failed, and others may yet succeed."""
 
 
+class LostError(RunError):
+    """Results that were on the workers are there no more."""
+
+    def __init__(self) -> None:
+        super().__init__(_GONE)
+
+
 class Cluster:
     def __init__(self, client: Client, settings: Settings) -> None:
         self._client = client
@@ -56,7 +63,24 @@ class Cluster:
             future: Future[Any] = self._client.submit(operator.call, entry, VERSION, sealed, futures, key=key)
         return future
 
-    def gather(self, futures: Sequence[Future[Any]]) -> list[Any]:
+    def place(self, data: Any) -> Future[Any]:
+        """Put data on a worker. No copy is kept: if it is lost, what needs it raises LostError."""
+
+        async def placed() -> Future[Any]:
+            try:
+                futures = await self._client.scatter([data], hash=False, asynchronous=True)
+            except OSError as error:
+                raise LostError from error
+            future: Future[Any] = futures[0]
+            return future
+
+        self._check_health()
+        self.wait_for_workers()
+        return self._wait(placed())
+
+    def gather(self, futures: Sequence[Future[Any]], watched: Sequence[Future[Any]] = ()) -> list[Any]:
+        """Raises LostError if a `watched` result is lost meanwhile, where Dask would make it again."""
+
         async def results() -> list[Any]:
             # Shielded: a gather that is cancelled logs a traceback. Releasing its futures ends it quietly.
             gathering = asyncio.ensure_future(self._client.gather(list(futures), asynchronous=True))
@@ -64,7 +88,7 @@ class Cluster:
             return list(await asyncio.shield(gathering))
 
         try:
-            return self._wait(results())
+            return self._wait(results(), watched)
         except BaseException:
             for future in futures:
                 future.release()
@@ -96,11 +120,13 @@ class Cluster:
         workers = self._ask("identity", n_workers=-1)["workers"].values()
         return float(sum(worker["memory_limit"] or MEMORY_LIMIT / len(workers) for worker in workers))
 
-    def _wait(self, waiting: Coroutine[Any, Any, Result]) -> Result:
+    def _wait(self, waiting: Coroutine[Any, Any, Result], watched: Sequence[Future[Any]] = ()) -> Result:
         """Wait for what may never come, and give up if the scheduler or all the workers are gone."""
         with self._started(waiting) as pending:
             while not concurrent.futures.wait([pending], self._next_check - time.monotonic()).done:
                 self._check_health()
+                if any(future.status in ("lost", "cancelled") for future in watched):
+                    raise LostError
             with self._explained():
                 return pending.result()
 
@@ -164,14 +190,18 @@ def _is_pending(arg: Any) -> bool:
     return isinstance(arg[0] if isinstance(arg, list) and arg else arg, Future)
 
 
+def killer_task(deaths: int) -> TaskError:
+    cause = "it may need more memory than a worker has"
+    return TaskError(f"a task killed {deaths} workers in turn: {cause}. {_RESUME}")
+
+
 def _in_words(error: BaseException) -> RunError:
     if isinstance(error, KilledWorker):
-        cause = "it may need more memory than a worker has"
-        return TaskError(f"a task killed {error.allowed_failures + 1} workers in turn: {cause}. {_RESUME}")
+        return killer_task(error.allowed_failures + 1)
     if isinstance(error, ModuleNotFoundError):
         advice = f"install deckodds {VERSION} on every worker"
         return RunError(f"a worker cannot import `{error.name}`; {advice}. {_RESUME}")
     if isinstance(error, concurrent.futures.CancelledError | asyncio.CancelledError | CommClosedError):
-        return RunError(_GONE)
+        return LostError()
     reason = str(error).strip().partition("\n")[0]
     return TaskError(f"a task failed on a worker with {type(error).__name__}: {reason}. {_RESUME}")

@@ -1,30 +1,34 @@
 """A fold too large for one task, with its states spread in parts over the workers."""
 
 import time
+from collections.abc import Sequence
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from distributed import Future
 
+from deckodds.engines.fold.borders import draw_borders
 from deckodds.engines.fold.forecast import COPIES_HELD, Forecast
-from deckodds.engines.fold.frontier import Frontier, combined
-from deckodds.engines.fold.parts import Report, advance_part, advance_whole, join_shares
+from deckodds.engines.fold.parts import SAMPLE, Report, advance_part, advance_whole, sort_part
 from deckodds.engines.fold.solve import Fold
 from deckodds.engines.fold.step import Step
 from deckodds.engines.lanes.views import Counts
 from deckodds.runner.checkpoint import Checkpoint
-from deckodds.runner.cluster import Cluster
+from deckodds.runner.cluster import Cluster, LostError, killer_task
 from deckodds.runner.context import Run
-from deckodds.runner.progress import progress
+from deckodds.runner.progress import Bar, progress
 
 # Fewer states than this are not worth a part of their own; more bytes than this are too many for one.
-LEAST_PART_STATES, MOST_PART_BYTES = 30_000, 1e9
+LEAST_PART_STATES, MOST_PART_BYTES = 40_000, 1e9
 # The tasks of a step go up with the square of the parts.
 MOST_PARTS = 48
 # The share of the workers' memory that a fold may use, unless the settings say otherwise.
 MEMORY_SHARE = 0.5
 # Checkpoints are at least this far apart, and take at most this share of the time.
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 4.0, 0.05
+# Times that the states may be lost with no checkpoint saved in between: as often as Dask tries a task.
+MOST_LOSSES = 4
 
 
 class FoldTooLargeError(Exception):
@@ -38,66 +42,105 @@ def spread_fold(run: Run, forecast: Forecast, title: str) -> Counts:
     allowed = f"{memory / 1e9:.2g} GB allowed (DECKODDS_FOLD_MEMORY)"
     if forecast.bytes > memory:
         raise FoldTooLargeError(f"its fold needs an estimated {forecast.bytes / 1e9:.2g} GB, with {allowed}")
-    fold, first = Fold.start(forecast.route)
-    checkpoint = Checkpoint(run.kept.folder, fold) if run.kept.folder else None
-    restored = checkpoint.restore(fold) if checkpoint and not run.kept.fresh else None
-    spread = _Spread(cluster, fold, restored or [first], memory / COPIES_HELD)
-    del restored
-    due = time.monotonic() + CHECKPOINT_SECONDS
+    spread = _Spread(cluster, forecast, run.kept.folder, memory / COPIES_HELD)
     with progress(title, forecast.work, "units") as bar:
-        while fold.states:
-            before = fold.work
-            try:
-                spread.take_step()
-            except MemoryError:
-                raise FoldTooLargeError(
-                    f"its fold grew past {fold.states:.1e} states and the {allowed}"
-                ) from None
-            bar.expect(
-                fold.work - before + max(fold.work_ahead, forecast.work - fold.work) * bool(fold.states)
-            )
-            bar.advance(fold.work - before)
-            if checkpoint and fold.states and (began := time.monotonic()) > due:
-                checkpoint.save(fold, len(spread.parts), (cluster.gather([part])[0] for part in spread.parts))
-                due = time.monotonic() + max(
-                    CHECKPOINT_SECONDS, (time.monotonic() - began) / CHECKPOINT_SHARE
-                )
-    if checkpoint:
-        checkpoint.remove()
-    return fold.counts()
+        try:
+            return spread.finish(bar, resume=not run.kept.fresh)
+        except MemoryError:
+            message = f"its fold grew past {spread.fold.states:.1e} states and the {allowed}"
+            raise FoldTooLargeError(message) from None
 
 
 class _Spread:
-    def __init__(self, cluster: Cluster, fold: Fold, frontiers: list[Frontier], most_bytes: float) -> None:
-        self._cluster, self._fold, self._most_bytes = cluster, fold, most_bytes
-        self._bytes = sum(frontier.rows.nbytes for frontier in frontiers)
-        # As tasks and not scattered data, so that Dask can make them again if their worker dies.
-        self.parts: list[Future[Any]] = [cluster.submit(getitem, [frontier], 0) for frontier in frontiers]
+    """Dask would rebuild a lost part from the first step. Once there is a checkpoint, we go back to that."""
 
-    def _shares(self) -> int:
-        threads = max(self._cluster.threads, 1)
-        rounds = 1 + int(self._bytes // (threads * MOST_PART_BYTES))
-        return max(1, min(self._fold.states // LEAST_PART_STATES, rounds * threads, MOST_PARTS))
+    def __init__(self, cluster: Cluster, forecast: Forecast, folder: Path | None, most_bytes: float) -> None:
+        self._cluster, self._forecast, self._most_bytes = cluster, forecast, most_bytes
+        self._checkpoint = Checkpoint(folder, forecast.route) if folder else None
+        # The work that the checkpoint holds, once there is one.
+        self._saved: float | None = None
+        self._losses, self._due = 0, 0.0
+        self._parts: list[Future[Any]] = []
 
-    def take_step(self) -> None:
-        fold, submit = self._fold, self._cluster.submit
-        step, shares = fold.next_step(), self._shares()
-        joined = self._exchange(step, shares)
-        self.parts = [submit(getitem, pair, 0) for pair in joined]
-        reports: list[Report] = self._cluster.gather([submit(getitem, pair, 1) for pair in joined])
-        fold.record(
-            step, combined([report.summary for report in reports]), [report.found for report in reports]
-        )
-        self._bytes = sum(report.bytes for report in reports)
-        if self._bytes > self._most_bytes:
+    def finish(self, bar: Bar, *, resume: bool) -> Counts:
+        while True:
+            try:
+                self._begin(resume=resume or self._saved is not None)
+                self._take_steps(bar)
+                break
+            except LostError:
+                self._parts, self._losses = [], self._losses + 1
+                if self._saved is None:
+                    raise
+                if self._losses >= MOST_LOSSES:
+                    raise killer_task(self._losses) from None
+        if self._checkpoint:
+            self._checkpoint.remove()
+        return self.fold.counts()
+
+    def _begin(self, *, resume: bool) -> None:
+        self.fold, first = Fold.start(self._forecast.route)
+        self._saved, reports = None, []
+        for frontier in self._checkpoint.restore(self.fold) if self._checkpoint and resume else ():
+            self._saved = self.fold.work
+            self._parts.append(self._cluster.place([frontier.rows]))
+            reports.append(Report.of(frontier, {}))
+        if not reports:
+            # As a task, so that Dask can make it again.
+            self._parts, reports = [self._cluster.submit(list, (first.rows,))], [Report.of(first, {})]
+        self._report = Report.joined(reports, SAMPLE * len(reports))
+
+    def _take_steps(self, bar: Bar) -> None:
+        fold, self._due = self.fold, time.monotonic() + CHECKPOINT_SECONDS
+        while fold.states:
+            before = fold.work
+            self._take_step()
+            ahead = max(fold.work_ahead, self._forecast.work - fold.work) if fold.states else 0
+            bar.expect(fold.work - before + ahead)
+            bar.advance(fold.work - before)
+
+    def _take_step(self) -> None:
+        fold, submit = self.fold, self._cluster.submit
+        step = fold.next_step()
+        ordered, advanced = self._start(step)
+        parts, reports = ([submit(getitem, pair, half) for pair in advanced] for half in (0, 1))
+        # The workers are busy meanwhile. The old parts are let go as soon as they are saved and sorted.
+        self._save_if_due()
+        if ordered:
+            self._gather([submit(len, old) for old in ordered], [*self._parts, *ordered])
+        needed, self._parts = [*(ordered or self._parts), *advanced], parts
+        self._report = Report.joined(self._gather(reports, needed), SAMPLE * len(reports))
+        fold.record(step, self._report.summary, self._report.found)
+        if self._report.bytes > self._most_bytes:
             raise MemoryError
 
-    def _exchange(self, step: Step, shares: int) -> list[Future[Any]]:
-        residues, submit, most_bytes = self._fold.residues, self._cluster.submit, self._most_bytes
-        parts, self.parts = self.parts, []
-        if shares == len(parts) == 1:
-            return [submit(advance_whole, step, parts[0], residues, most_bytes)]
-        room = (COPIES_HELD - 2) * most_bytes / len(parts)
-        cut = [submit(advance_part, step, part, residues, shares, room) for part in parts]
-        same = [[submit(getitem, pieces, share) for pieces in cut] for share in range(shares)]
-        return [submit(join_shares, step, pieces, residues, most_bytes) for pieces in same]
+    def _save_if_due(self) -> None:
+        began = time.monotonic()
+        if self._checkpoint and began > self._due and self.fold.work > (self._saved or 0):
+            arrays = (rows for part in self._parts for rows in self._gather([part], self._parts)[0])
+            self._checkpoint.save(self.fold, arrays)
+            self._saved, self._losses = self.fold.work, 0
+            now = time.monotonic()
+            self._due = now + max(CHECKPOINT_SECONDS, (now - began) / CHECKPOINT_SHARE)
+
+    def _parts_wanted(self) -> int:
+        threads = max(self._cluster.threads, 1)
+        rounds = 1 + int(self._report.bytes // (threads * MOST_PART_BYTES))
+        return max(1, min(self.fold.states // LEAST_PART_STATES, rounds * threads, MOST_PARTS))
+
+    def _start(self, step: Step) -> tuple[list[Future[Any]], list[Future[Any]]]:
+        """The tasks that sort the old parts, if any must, and those that make the new ones."""
+        submit, residues = self._cluster.submit, self.fold.residues
+        if self.fold.states < 2 * LEAST_PART_STATES:
+            return [], [submit(advance_whole, step, self._parts, residues, self._most_bytes)]
+        borders = draw_borders(self.fold, step, self._report.sample, self._parts_wanted())
+        parts = borders.parts
+        ordered = [submit(sort_part, part, borders) for part in self._parts]
+        # Parts have equal work, but one may have more successors than another.
+        room = self._most_bytes * min(2 / parts, 1)
+        shares = [[submit(getitem, old, new) for old in ordered] for new in range(parts)]
+        runs = borders.runs // parts
+        return ordered, [submit(advance_part, step, own, runs, residues, room) for own in shares]
+
+    def _gather(self, futures: Sequence[Future[Any]], needed: Sequence[Future[Any]]) -> list[Any]:
+        return self._cluster.gather(futures, () if self._saved is None else needed)

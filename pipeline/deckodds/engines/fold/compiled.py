@@ -1,6 +1,6 @@
 """Moving many states through a step with the compiled kernels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from deckodds.engines.lanes.program import Ints
 
 # Transitions made before they are merged: few enough to stay in the cache.
 CHUNK = 1 << 16
-# The size of the pieces in which unmerged states are sent to other workers.
-PIECE_BYTES = 1 << 25
 
 
-class _Table:
+class Table:
     """States by key, growing as needed."""
 
     def __init__(self, words: int, primes: Ints, expected: int, most_bytes: float) -> None:
@@ -49,94 +47,70 @@ class _Table:
 
 
 class _Transitions:
-    """A step's possible transitions from some states, a chunk at a time."""
+    """A step's possible transitions from some states, a batch at a time."""
 
-    def __init__(self, step: Step, frontier: Frontier, weights: Ints, primes: Ints) -> None:
-        self._step, self._frontier = step, frontier
+    def __init__(self, step: Step, weights: Ints, primes: Ints) -> None:
+        program, words = step.program, step.after.words
         self._weights = (
             weights.astype(np.uint32),
             ((weights << 32) // primes).astype(np.uint32),
             primes.astype(np.uint32),
         )
-        self._batch = max(1, CHUNK // len(weights))
-        self._batch = self._batch // BLOCK * BLOCK or self._batch
-        self.most = self._batch * len(weights) + 1
-        self.width = step.after.words + len(primes) // 2
-
-    def __iter__(self) -> Iterator[tuple[int, Ints, tuple[Ints, Ints, Ints]]]:
-        """The number of the chunk's first state, its states, and the keys, sources and options found."""
-        step, program, words = self._step, self._step.program, self._step.after.words
-        machine = (
-            _writable(program.code),
-            _writable(program.tables),
-            program.memory(),
-            int(program.outputs[0]),
-        )
+        self.batch = max(1, CHUNK // len(weights))
+        self.batch = self.batch // BLOCK * BLOCK or self.batch
+        most = self.batch * len(weights) + 1
         inputs = np.array([field[:4] for field in step.inputs], np.int64).reshape(-1, 4)
         fields = [
             (row, f.word, f.shift, f.base) for row, f in zip(program.outputs[1:], step.fields, strict=True)
         ]
-        packing = np.array(sorted(fields, key=lambda field: field[1]), np.int64).reshape(-1, 4)
-        unpacked, deltas = np.zeros((len(inputs) + 1) * BLOCK, program.dtype), _writable(step.deltas)
-        scratch = unpacked, np.zeros((words, BLOCK), np.int64), np.zeros(GENERATOR_WORDS, np.uint64)
-        found = (
-            np.empty((self.most, words), np.int64),
-            np.empty(self.most, np.int32),
-            np.empty(self.most, np.int32),
+        unpacked = np.zeros((len(inputs) + 1) * BLOCK, program.dtype)
+        self._setting = (
+            inputs,
+            writable(step.deltas),
+            (writable(program.code), writable(program.tables), program.memory(), int(program.outputs[0])),
+            np.array(sorted(fields, key=lambda field: field[1]), np.int64).reshape(-1, 4),
+            (unpacked, np.zeros((words, BLOCK), np.int64), np.zeros(GENERATOR_WORDS, np.uint64)),
         )
-        for first in range(0, len(self._frontier), self._batch):
-            states = _writable(self._frontier.rows[first : first + self._batch])
-            count = kernels.successors(states, inputs, deltas, machine, packing, scratch, found)
-            yield first, states, (found[0][:count], found[1][:count], found[2][:count])
+        self._found = np.empty((most, words), np.int64), np.empty(most, np.int32), np.empty(most, np.int32)
+        self._rows = np.empty((most, words + len(primes) // 2), np.int64)
 
-    def carry(self, states: Ints, found: tuple[Ints, Ints, Ints], shares: Ints, used: Ints) -> None:
-        residues = states.view(np.uint32), 2 * self._frontier.words
-        kernels.carry(found, residues, self._weights, (shares, shares.view(np.uint32), used))
+    def of(self, states: Ints, words: int) -> tuple[Ints, Ints, Ints]:
+        """For each transition, its new state, its source and its option. The next call writes over them."""
+        count = kernels.successors(states, *self._setting, self._found)
+        keys, sources, options = (column[:count] for column in self._found)
+        rows = self._rows[:count]
+        residues = states.view(np.uint32), 2 * words
+        kernels.carry((keys, sources, options), residues, self._weights, (rows, rows.view(np.uint32)))
+        return rows, sources, options
 
 
 def advance_compiled(
-    step: Step, frontier: Frontier, weights: Ints, primes: Ints, most_bytes: float, edges: list[Edges] | None
+    step: Step,
+    frontiers: Iterable[Frontier],
+    weights: Ints,
+    table: Table,
+    edges: list[Edges] | None = None,
 ) -> Frontier:
-    transitions = _Transitions(step, frontier, weights, primes)
-    table = _Table(step.after.words, primes, len(frontier), most_bytes)
-    rows = np.empty((1, transitions.most, transitions.width), np.int64)
-    for first, states, found in transitions:
-        transitions.carry(states, found, rows, np.zeros(1, np.int64))
-        targets = table.add(rows[0, : len(found[1])])
-        if edges is not None:
-            edges.append(Edges(found[1] + first, found[2].copy(), targets))
+    """Add the successors of all the frontiers to the table. An edge's source is a row of its own frontier."""
+    transitions = _Transitions(step, weights, table.primes)
+    for frontier in frontiers:
+        for first in range(0, len(frontier), transitions.batch):
+            states = writable(frontier.rows[first : first + transitions.batch])
+            rows, sources, options = transitions.of(states, frontier.words)
+            targets = table.add(rows)
+            if edges is not None:
+                edges.append(Edges(sources + first, options.copy(), targets))
     return table.frontier()
 
 
-def advance_unmerged(
-    step: Step, frontier: Frontier, weights: Ints, primes: Ints, shares: int, most_bytes: float
-) -> list[list[Ints]]:
-    """For each share of the keys, pieces that hold a row for each transition to one of them.
-
-    Merging here would find few equal keys, since the other parts hold most of the ways to each.
-    """
-    transitions = _Transitions(step, frontier, weights, primes)
-    room = max(PIECE_BYTES // (8 * transitions.width * shares), 2 * transitions.most)
-    blocks: list[tuple[Ints, Ints]] = []
-    total = 0
-    for _, states, found in transitions:
-        total += len(found[1])
-        check_size(total, transitions.width, most_bytes)
-        if not blocks or blocks[-1][1].max() + len(found[1]) > room:
-            blocks.append((np.empty((shares, room, transitions.width), np.int64), np.zeros(shares, np.int64)))
-        transitions.carry(states, found, *blocks[-1])
-    return [[rows[share, : used[share]] for rows, used in blocks] for share in range(shares)]
-
-
-def merged(pieces: Sequence[Ints], words: int, primes: Ints, most_bytes: float) -> Frontier:
-    """One frontier from rows among which keys repeat."""
-    table = _Table(words, primes, sum(map(len, pieces)) // 3, most_bytes)
+def merged(pieces: Sequence[Ints], words: int, primes: Ints) -> Frontier:
+    """One frontier from rows among which keys may repeat."""
+    table = Table(words, primes, sum(map(len, pieces)), float("inf"))
     for piece in pieces:
-        for first in range(0, len(piece), CHUNK):
-            table.add(_writable(piece[first : first + CHUNK]))
+        table.add(writable(piece))
     return table.frontier()
 
 
-def _writable(array: Ints) -> Ints:
+def writable(array: Ints) -> Ints:
     # An array that came over the network may be read-only, and Numba would compile again for that.
     return np.require(array, requirements=["C", "W", "A"])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckodds.engines.fold.frontier import Frontier, advance, combined
+from deckodds.engines.fold.frontier import advance, combined
 from deckodds.engines.fold.route import Route
 from deckodds.engines.fold.solve import Fold
 
@@ -19,8 +19,8 @@ SAMPLE = 6_000
 BEYOND_MEASURE = 1e8
 # After this much work of its own, a forecast takes the best route's states to stay level.
 OWN_WORK = 1.2e9
-# A spread step holds its old states, its new ones, their index, and a row for each transition.
-COPIES_HELD = 8
+# A spread step holds its old states twice over while it sorts and sends them, then its new ones and an index.
+COPIES_HELD = 4
 
 
 class Forecast(NamedTuple):
@@ -51,17 +51,15 @@ class _Scout:
         states = max((len(found[0]) + 1) * (len(found[1]) + 1) // (shared + 1) - 1, *map(len, found))
         states = min(states, fold.states * len(step.options))
         self.steps += 1
-        self.samples = [_sample(each, 2 * self.steps + number) for number, each in enumerate(found)]
+        self.samples = [
+            each.sampled(SAMPLE / max(len(each), 1), 2 * self.steps + number)
+            for number, each in enumerate(found)
+        ]
         fold.record(step, combined([each.summary() for each in self.samples])._replace(states=states), [])
         self.peak = max(self.peak, states)
         self.bytes = max(self.bytes, COPIES_HELD * states * 8 * found[0].rows.shape[1])
         self.is_hopeless = not shared and states > BEYOND_MEASURE
         return own_work
-
-
-def _sample(frontier: Frontier, salt: int) -> Frontier:
-    """By hash, so that it does not depend on the order of the states."""
-    return frontier.only(frontier.hashes(salt) >> np.uint64(32) < (SAMPLE << 32) // max(len(frontier), 1))
 
 
 def forecast(entrants: Sequence[Route]) -> Forecast | None:

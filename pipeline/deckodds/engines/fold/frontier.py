@@ -65,6 +65,10 @@ class Frontier:
     def only(self, chosen: Ints) -> "Frontier":
         return Frontier(self.rows.compress(chosen, axis=0), self.words)
 
+    def sampled(self, share: float, salt: int) -> "Frontier":
+        """By hash, so that it does not depend on the order of the states, and equal keys go together."""
+        return self.only(self.hashes(salt) >> np.uint64(32) < int(min(share, 1) * 2**32))
+
     def hashes(self, salt: int) -> Ints:
         """64 well-mixed bits for each key, unrelated from one salt to another."""
         mixed = np.full(len(self), (salt + 1) * 0x9E3779B97F4A7C15 % 2**64, np.uint64)
@@ -96,10 +100,11 @@ def advance(
     loaded = "deckodds.engines.fold.compiled" in sys.modules
     # A walk must list the states in the same order on every machine, so it cannot go by what is loaded.
     if transitions >= (USE_FROM if loaded and edges is None else LOAD_FROM):
-        from deckodds.engines.fold.compiled import advance_compiled
+        from deckodds.engines.fold.compiled import Table, advance_compiled
 
-        return advance_compiled(step, frontier, weights, residues.primes, most_bytes, edges)
-    lanes, keys = _next_keys(step, frontier)
+        table = Table(step.after.words, residues.primes, len(frontier), most_bytes)
+        return advance_compiled(step, [frontier], weights, table, edges)
+    lanes, keys = next_keys(step, frontier)
     sources, options = np.divmod(lanes, max(len(weights), 1))
     order, starts = distinct(keys)
     check_size(len(starts), keys.shape[1] + len(residues.primes) // 2, most_bytes)
@@ -112,7 +117,7 @@ def advance(
     return Frontier.of(keys[order[starts]], np.add.reduceat(terms, starts) % residues.primes)
 
 
-def _next_keys(step: Step, frontier: Frontier) -> tuple[Ints, Ints]:
+def next_keys(step: Step, frontier: Frontier) -> tuple[Ints, Ints]:
     """Try every option on every state: the lanes that are possible, and their keys."""
     inputs = [
         (field.read(frontier.rows).astype(step.program.dtype)[:, None] + delta).ravel()

@@ -18,8 +18,8 @@ def sort_like_things(
     pending: Set[int],
     registers: dict[int, Value],
     rooms: dict[int, Value],
-) -> None:
-    """Bubble-sort the registers and rooms of each family of like things, in place."""
+) -> list[Swap]:
+    """Bubble-sort the registers and rooms of each family of like things, in place. Give the swaps used."""
     cards_left = {
         (line.shuffle, line.thing): cards for line, cards in zip(route.lines, left.tolist(), strict=True)
     }
@@ -33,14 +33,17 @@ def sort_like_things(
             and all(counters[counter] in rooms for counter in rooms)
         )
 
+    used: list[Swap] = []
     for family in route.study.families:
         swaps = [swap for swap in family if applies(swap)]
+        used += swaps
         passes = [swap for last in range(len(swaps), 0, -1) for swap in swaps[:last]]
         for swap in passes[:MOST_SWAPS]:
             counters = swap.piles if route.by_class else swap.classes
             pairs = [(rooms, room, counters[room]) for room in sorted(rooms)]
             pairs += [(registers, gate, swap.gates[gate]) for gate in sorted(registers)]
             _order(tape, [(held, a, b) for held, a, b in pairs if a < b and held[a] is not held[b]])
+    return used
 
 
 def _order(tape: Tape, pairs: list[tuple[dict[int, Value], int, int]]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from deckodds.circuit.symmetry import Swap
 from deckodds.engines.fold.chances import Chance, chance_of_ending, chance_of_move
 from deckodds.engines.fold.keys import Field, lay_out
 from deckodds.engines.fold.likeness import sort_like_things
@@ -61,6 +62,7 @@ class Step:
     rooms: Sequence[Field]
     ending: Chance
     closes: bool
+    swaps: Sequence[Swap]  # those that may reorder the new registers and rooms
     after: Stage
 
 
@@ -86,6 +88,7 @@ class _Writer:
         self.no_change = np.zeros(len(self.options), np.int64)
         self.added = self._added_to_leaves()
         self.rooms: dict[int, Value] = {}
+        self.swaps: list[Swap] = []
 
     def _added_to_leaves(self) -> dict[int, Ints]:
         lines = [line for line, _ in self.move.parcels]
@@ -143,7 +146,7 @@ class _Writer:
         roots = gates.open_among(set(problem.required)) | set(problem.outputs)
         registers, pending = gates.remembered(roots, tape.negate(decided))
         if self.states * len(self.options) >= SYMMETRY_FROM and decided is not tape.one:
-            sort_like_things(route, tape, remainder.left, pending, registers, self.rooms)
+            self.swaps = sort_like_things(route, tape, remainder.left, pending, registers, self.rooms)
         return self._step(possible, decided, outcome, registers, pending)
 
     def _step(
@@ -179,5 +182,6 @@ class _Writer:
             rooms=list(rooms.values()),
             ending=chance_of_ending(self.route, self.shuffle, self.move.end),
             closes=self.closes,
+            swaps=self.swaps,
             after=Stage(self.end, pending, kept, {} if self.closes else rooms, words),
         )

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -24,7 +25,7 @@ def kernel(function: Function) -> Function:
     folder = _cache_folder()
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return _compiled(function, cache=folder is not None)
+        return _quick_to_load(_compiled(function, cache=folder is not None))
     finally:
         numba.config.CACHE_DIR = theirs
 
@@ -47,6 +48,19 @@ def _compiled(function: Function, **options: bool) -> Function:
         tuple(map(numba.types.unliteral, args)), keywords
     )
     return cast(Function, dispatcher)
+
+
+def _quick_to_load(dispatcher: Function) -> Function:
+    """Numba sets up its compiler, slowly, before it loads cached code. Kernels need none of that."""
+    stored: Any = getattr(dispatcher, "_cache", None)
+    if hasattr(stored, "_load_overload"):
+
+        def load(signature: Any, context: Any) -> Any:
+            with suppress(OSError):
+                return stored._load_overload(signature, context)
+
+        stored.load_overload = load
+    return dispatcher
 
 
 @cache

@@ -68,55 +68,65 @@ def successors(
                         store(rows, tile * count + lane, load_stride(unpacked, lane) + delta)
             run(code, tables, rows, tile_count * count, generator, None)
             _pack(rows, tile_count * count, fields, packed)
+            # Each lane is written, and kept only if possible: a branch here would be guessed wrong too often.
+            for word in range(len(packed)):
+                at = total
+                for lane in range(tile_count * count):
+                    keys[np.uint64(at), word] = packed[word, np.uint64(lane)]
+                    at += rows[np.uint64(possible * BLOCK + lane)]
             for tile in range(tile_count):
                 for state in range(count):
-                    here, at = np.uint64(tile * count + state), np.uint64(total)
-                    for word in range(len(packed)):
-                        keys[at, word] = packed[word, here]
-                    sources[at], options[at] = first + state, first_option + tile
-                    total += rows[np.uint64(possible * BLOCK) + here]
+                    sources[np.uint64(total)], options[np.uint64(total)] = first + state, first_option + tile
+                    total += rows[np.uint64(possible * BLOCK + tile * count + state)]
     return total
 
 
 @inlined
 def hash_of(keys: Ints, row: int, words: int) -> int:
+    """A signed number of 32 bits."""
     mixed = np.uint64(0)
     for word in range(words):
-        mixed = (mixed ^ np.uint64(keys[row, word])) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ np.uint64(keys[np.uint64(row), word])) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(32)
-    return int(np.int64(mixed * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(32)))
+    return int(np.int64(mixed * np.uint64(0xD6E8FEB86659FD93)) >> 32)
 
 
 @inlined
 def find_or_add(table: Ints, index: Ints, used: int, keys: Ints, row: int, words: int, hashed: int) -> int:
     """The row of `table` that has this key, which is `used` if it had none.
 
-    `index` is an open-addressed table of row numbers plus one, whose length is a power of two.
+    `index` is open-addressed, and its length is a power of two. An entry is a row number plus one, under the
+    bits of the hash that did not pick the slot: they spare a look at most rows that have another key.
     """
+    mask = len(index) - 1
+    mark, slot = hashed & ~mask, hashed & mask
     while True:
-        slot = np.uint64(hashed & (len(index) - 1))
-        found = index[slot] - 1
-        if found < 0:
-            index[slot] = used + 1
+        entry = index[np.uint64(slot)]
+        if not entry:
+            index[np.uint64(slot)] = mark | used + 1
             for word in range(words):
-                table[np.uint64(used), word] = keys[row, word]
+                table[np.uint64(used), word] = keys[np.uint64(row), word]
             return used
-        differs = 0
-        for word in range(words):
-            differs |= table[np.uint64(found), word] ^ keys[row, word]
-        if not differs:
-            return int(found)
-        hashed += 1
+        found = (entry & mask) - 1
+        if entry & ~mask == mark:
+            differs = 0
+            for word in range(words):
+                differs |= table[np.uint64(found), word] ^ keys[np.uint64(row), word]
+            if not differs:
+                return int(found)
+        slot = (slot + 1) & mask
 
 
 @kernel
 def reindex(table: Ints, used: int, words: int, index: Ints) -> None:
+    mask = len(index) - 1
     for row in range(used):
-        prefetch(index, hash_of(table, min(row + AHEAD, used - 1), words) & (len(index) - 1))
-        slot = hash_of(table, row, words) & (len(index) - 1)
+        prefetch(index, hash_of(table, min(row + AHEAD, used - 1), words) & mask)
+        hashed = hash_of(table, row, words)
+        slot = hashed & mask
         while index[slot]:
-            slot = (slot + 1) & (len(index) - 1)
-        index[slot] = row + 1
+            slot = (slot + 1) & mask
+        index[slot] = hashed & ~mask | row + 1
 
 
 @kernel
@@ -124,22 +134,19 @@ def carry(
     found: tuple[Ints, Ints, Ints],
     residues: tuple[Ints, int],
     weights: tuple[Ints, Ints, Ints],
-    shares: tuple[Ints, Ints, Ints],
+    states: tuple[Ints, Ints],
 ) -> None:
-    """Append each key, with its source's residues times its option's, to the share that its hash picks.
+    """Make a state of each key, with its source's residues times its option's.
 
     Multiplying is by Shoup's method, which needs no division.
     """
     keys, sources, options = found
     source_halves, source_start = residues
     factors, quotients, primes = weights
-    rows, halves, used = shares
+    rows, halves = states
     words = keys.shape[1]
     for at in range(len(sources)):
-        # Tables are indexed by the hash's low bits, so the share goes by its high ones.
-        share = hash_of(keys, at, words) * len(used) >> 32 if len(used) > 1 else 0
-        row = (share * rows.shape[1] + used[np.uint64(share)]) * rows.shape[2]
-        used[np.uint64(share)] += 1
+        row = at * rows.shape[1]
         for word in range(words):
             store(rows, row + word, load(keys, at * words + word, 1))
         source, option = sources[at] * source_halves.shape[1] + source_start, options[at] * len(primes)
@@ -157,27 +164,45 @@ def carry(
             store(halves, 2 * (row + words) + number, lesser(product, product - prime))
 
 
-@kernel
-def merge(
-    into: tuple[Ints, Ints, Ints, int, int], states: tuple[Ints, Ints], primes: Ints, targets: Ints
+@inlined
+def _merge(
+    into: tuple[Ints, Ints, Ints, int, int],
+    states: tuple[Ints, Ints],
+    primes: Ints,
+    targets: Ints,
+    words: int,
+    residues: int,
 ) -> int:
-    """Add states into a table, and give how many it then holds. `targets` receives the row of each."""
-    table, table_halves, index, used, words = into
+    table, table_halves, index, used, _ = into
     rows, halves = states
-    count, width, mask = len(rows), rows.shape[1], len(index) - 1
+    count, width, mask = len(rows), words + residues // 2, len(index) - 1
     for at in range(count):
-        targets[at] = hash_of(rows, at, words) & mask
+        targets[at] = hash_of(rows, at, words)
     for at in range(count):
         if at + 2 * AHEAD < count:
-            prefetch(index, targets[np.uint64(at + 2 * AHEAD)])
-            prefetch(table, (index[np.uint64(targets[np.uint64(at + AHEAD)])] - 1) * width)
+            prefetch(index, targets[np.uint64(at + 2 * AHEAD)] & mask)
+            prefetch(table, ((index[np.uint64(targets[np.uint64(at + AHEAD)] & mask)] & mask) - 1) * width)
         row = find_or_add(table, index, used, rows, at, words, targets[at])
         targets[at] = row
         old_bits = -1 if row < used else 0
         used += row == used
-        for number in range(0, len(primes), PRIME_GROUP):
+        for number in range(0, residues, PRIME_GROUP):
             here = 2 * (row * width + words) + number
             total = load(halves, 2 * (at * width + words) + number, PRIME_GROUP)
             total = total + (load(table_halves, here, PRIME_GROUP) & old_bits)
             store(table_halves, here, lesser(total, total - load(primes, number, PRIME_GROUP)))
     return used
+
+
+@kernel
+def merge(
+    into: tuple[Ints, Ints, Ints, int, int], states: tuple[Ints, Ints], primes: Ints, targets: Ints
+) -> int:
+    """Add states into a table, and give how many it then holds. `targets` receives the row of each."""
+    words = into[4]
+    # Constants let the compiler unroll the commonest shapes of state.
+    if words == 1 and len(primes) == PRIME_GROUP:
+        return _merge(into, states, primes, targets, 1, PRIME_GROUP)
+    if words == 2 and len(primes) == PRIME_GROUP:
+        return _merge(into, states, primes, targets, 2, PRIME_GROUP)
+    return _merge(into, states, primes, targets, words, len(primes))
