@@ -49,19 +49,30 @@ class Cluster:
         self._timeout = settings.worker_timeout
         self._unstaffed_since: float | None = None
         self._said_waiting = False
-        self.threads = 0
+        self._seats: list[str] = []
         self._check_health()
 
-    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
-        """An argument that is a future, or a list of them, reaches the function as its result."""
+    def submit(self, function: Callable[..., Any], *args: Any, seat: int | None = None) -> Future[Any]:
+        """An argument that is a future, or a list of them, reaches the function as its result.
+
+        Dask sends a task to where its arguments lie, however busy that worker is. Tasks with different `seat`
+        numbers prefer different threads of the cluster.
+        """
         key = f"{function.__name__.strip('_')}-{uuid.uuid4().hex}"
         futures = {place: arg for place, arg in enumerate(args) if _is_pending(arg)}
         sealed = seal(function, [None if place in futures else arg for place, arg in enumerate(args)])
         entry = Task(None, pkgutil.resolve_name, ENTRY)
         with self._explained(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            future: Future[Any] = self._client.submit(operator.call, entry, VERSION, sealed, futures, key=key)
+            future: Future[Any] = self._client.submit(
+                operator.call, entry, VERSION, sealed, futures, key=key, **self._preference(seat)
+            )
         return future
+
+    def _preference(self, seat: int | None) -> dict[str, Any]:
+        if seat is None or not self._seats:
+            return {}
+        return {"workers": [self._seats[seat % len(self._seats)]], "allow_other_workers": True}
 
     def place(self, data: Any) -> Future[Any]:
         """Put data on a worker. No copy is kept: if it is lost, what needs it raises LostError."""
@@ -115,6 +126,10 @@ class Cluster:
             self._check_health()
 
     @property
+    def threads(self) -> int:
+        return len(self._seats)
+
+    @property
     def memory(self) -> float:
         """The bytes that the workers have between them."""
         workers = self._ask("identity", n_workers=-1)["workers"].values()
@@ -163,7 +178,9 @@ class Cluster:
             raise RunError(_GONE)
 
     def _check_health(self) -> None:
-        self.threads = sum(self._ask("ncores").values())
+        # Each worker's first thread comes before any second one, so that a few tasks use all the memory.
+        threads = [(n, worker) for worker, count in self._ask("ncores").items() for n in range(count)]
+        self._seats = [worker for _, worker in sorted(threads)]
         now = time.monotonic()
         self._next_check = now + HEALTH_SECONDS
         self._unstaffed_since = None if self.threads else self._unstaffed_since or now

@@ -1,7 +1,6 @@
 """A fold too large for one task, with its states spread in parts over the workers."""
 
 import time
-from collections.abc import Sequence
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -29,6 +28,8 @@ MEMORY_SHARE = 0.5
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 4.0, 0.05
 # Times that the states may be lost with no checkpoint saved in between: as often as Dask tries a task.
 MOST_LOSSES = 4
+
+Futures = list[Future[Any]]
 
 
 class FoldTooLargeError(Exception):
@@ -60,7 +61,7 @@ class _Spread:
         # The work that the checkpoint holds, once there is one.
         self._saved: float | None = None
         self._losses, self._due = 0, 0.0
-        self._parts: list[Future[Any]] = []
+        self._parts: Futures = []
 
     def finish(self, bar: Bar, *, resume: bool) -> Counts:
         while True:
@@ -102,12 +103,11 @@ class _Spread:
     def _take_step(self) -> None:
         fold, submit = self.fold, self._cluster.submit
         step = fold.next_step()
-        ordered, advanced = self._start(step)
+        ordered, sorted_yet, advanced = self._start(step)
         parts, reports = ([submit(getitem, pair, half) for pair in advanced] for half in (0, 1))
         # The workers are busy meanwhile. The old parts are let go as soon as they are saved and sorted.
         self._save_if_due()
-        if ordered:
-            self._gather([submit(len, old) for old in ordered], [*self._parts, *ordered])
+        self._gather(sorted_yet, [*self._parts, *ordered])
         needed, self._parts = [*(ordered or self._parts), *advanced], parts
         self._report = Report.joined(self._gather(reports, needed), SAMPLE * len(reports))
         fold.record(step, self._report.summary, self._report.found)
@@ -128,19 +128,23 @@ class _Spread:
         rounds = 1 + int(self._report.bytes // (threads * MOST_PART_BYTES))
         return max(1, min(self.fold.states // LEAST_PART_STATES, rounds * threads, MOST_PARTS))
 
-    def _start(self, step: Step) -> tuple[list[Future[Any]], list[Future[Any]]]:
-        """The tasks that sort the old parts, if any must, and those that make the new ones."""
+    def _start(self, step: Step) -> tuple[Futures, Futures, Futures]:
+        """Tasks that sort the old parts, if any must; small ones that end with those; and the new parts."""
         submit, residues = self._cluster.submit, self.fold.residues
         if self.fold.states < 2 * LEAST_PART_STATES:
-            return [], [submit(advance_whole, step, self._parts, residues, self._most_bytes)]
+            return [], [], [submit(advance_whole, step, self._parts, residues, self._most_bytes, seat=0)]
         borders = draw_borders(self.fold, step, self._report.sample, self._parts_wanted())
         parts = borders.parts
         ordered = [submit(sort_part, part, borders) for part in self._parts]
+        sorted_yet = [submit(len, old) for old in ordered]
         # Parts have equal work, but one may have more successors than another.
         room = self._most_bytes * min(2 / parts, 1)
         shares = [[submit(getitem, old, new) for old in ordered] for new in range(parts)]
         runs = borders.runs // parts
-        return ordered, [submit(advance_part, step, own, runs, residues, room) for own in shares]
+        advanced = [
+            submit(advance_part, step, shares[new], runs, residues, room, seat=new) for new in range(parts)
+        ]
+        return ordered, sorted_yet, advanced
 
-    def _gather(self, futures: Sequence[Future[Any]], needed: Sequence[Future[Any]]) -> list[Any]:
+    def _gather(self, futures: Futures, needed: Futures) -> list[Any]:
         return self._cluster.gather(futures, () if self._saved is None else needed)

@@ -1,6 +1,6 @@
 """Moving many states through a step with the compiled kernels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Table:
         self.rows = np.empty((0, words + len(primes) // 2), np.int64)
         self.index = np.zeros(0, np.int32)
         self.used = 0
+        self._targets = np.empty(0, np.int32)
         self._reserve(expected + 1)
 
     def _reserve(self, states: int) -> None:
@@ -34,13 +35,19 @@ class Table:
             kernels.reindex(self.rows, self.used, self.words, self.index)
 
     def add(self, states: Ints) -> Ints:
-        """Give the row that each went to."""
+        """Give the row that each went to. The next call writes over that."""
         self._reserve(self.used + len(states))
         into = self.rows, self.rows.view(np.uint32), self.index, self.used, self.words
-        targets = np.empty(len(states), np.int32)
+        if len(self._targets) < len(states):
+            self._targets = np.empty(2 * len(states), np.int32)
+        targets = self._targets[: len(states)]
         self.used = kernels.merge(into, (states, states.view(np.uint32)), self.primes, targets)
         check_size(self.used, self.rows.shape[1], self.most_bytes)
         return targets
+
+    def clear(self, expected: int) -> None:
+        self.used, self.index[:] = 0, 0
+        self._reserve(expected + 1)
 
     def frontier(self) -> Frontier:
         return Frontier(self.rows[: self.used], self.words)
@@ -99,16 +106,21 @@ def advance_compiled(
             rows, sources, options = transitions.of(states, frontier.words)
             targets = table.add(rows)
             if edges is not None:
-                edges.append(Edges(sources + first, options.copy(), targets))
+                edges.append(Edges(sources + first, options.copy(), targets.copy()))
     return table.frontier()
 
 
-def merged(pieces: Sequence[Ints], words: int, primes: Ints) -> Frontier:
-    """One frontier from rows among which keys may repeat."""
-    table = Table(words, primes, sum(map(len, pieces)), float("inf"))
-    for piece in pieces:
-        table.add(writable(piece))
-    return table.frontier()
+def each_merged(groups: Iterable[Sequence[Ints]], words: int, primes: Ints) -> Iterator[Frontier]:
+    """A frontier for each group of arrays, in which keys may repeat. Each is written over by the next.
+
+    Memory is used again because Dask's workers hand what is freed back to the system, and it is slow to get.
+    """
+    table = Table(words, primes, 0, float("inf"))
+    for group in groups:
+        table.clear(sum(map(len, group)))
+        for rows in group:
+            table.add(writable(rows))
+        yield table.frontier()
 
 
 def writable(array: Ints) -> Ints:

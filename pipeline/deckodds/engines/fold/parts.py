@@ -11,7 +11,7 @@ import numpy as np
 
 from deckodds.engines.fold.borders import Borders
 from deckodds.engines.fold.chances import Residues
-from deckodds.engines.fold.compiled import CHUNK, Table, advance_compiled, merged, writable
+from deckodds.engines.fold.compiled import CHUNK, Table, advance_compiled, each_merged, writable
 from deckodds.engines.fold.frontier import Found, Frontier, Summary, advance, combined, settle
 from deckodds.engines.fold.step import Step
 from deckodds.engines.kernels import buckets as kernels
@@ -88,10 +88,8 @@ def advance_part(
     words, buckets = _words(shares[0][0], residues), len(shares[0][1]) - 1
 
     def states_in(first: int, end: int) -> Iterator[Frontier]:
-        for bucket in range(first, end):
-            yield merged(
-                [rows[starts[bucket] : starts[bucket + 1]] for rows, starts in shares], words, primes
-            )
+        groups = ([rows[at[bucket] : at[bucket + 1]] for rows, at in shares] for bucket in range(first, end))
+        return each_merged(groups, words, primes)
 
     def successors() -> Iterator[Frontier]:
         room, growth = most_bytes, 1.0
