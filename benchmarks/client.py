@@ -4,19 +4,16 @@ A small machine cannot finish tasks as fast as a large cluster does. So the work
 at once with the counts of a real one, while the client does all its usual work, checkpoints included.
 """
 
-import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from benchmarks import jobs
-from benchmarks.measure import BenchmarkError, check_equal
+from benchmarks.dask_processes import dask_cluster
+from benchmarks.measure import check_equal
 from benchmarks.report import Table, duration, verdict
 from deckodds.engines.simulate.stream import Shard
 from deckodds.runner.compute import result_of
@@ -28,7 +25,6 @@ from deckodds.spec.load import load_job
 
 LEAST_CORES = 1000
 WORKER_THREADS = 16
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 _real_by_size: dict[int, Sampled] = {}
 
@@ -62,7 +58,7 @@ class _HurriedPool(Pool):
 
 def client_cost(quick: bool) -> Table:
     """The client's cost for each task, and the size of cluster that it can feed."""
-    with _cluster() as (address, scheduler):
+    with dask_cluster("--no-nanny", "--nthreads", str(WORKER_THREADS)) as (address, scheduler):
         rows = [
             _row(address, scheduler, length, 100 if quick else 2000)
             for length in (SHORTEST_TASK, LONGEST_TASK)
@@ -104,34 +100,3 @@ def _real_length(task: Task[Any]) -> float:
 def _cpu_seconds(pid: int) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-@contextmanager
-def _cluster() -> Iterator[tuple[str, int]]:
-    """A scheduler and a worker, each a process on loopback. Gives the scheduler's address and process id."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "scheduler.json"
-        with _dask("scheduler", "--port", "0", "--scheduler-file", str(file)) as scheduler:
-            address = _address_in(file)
-            with _dask("worker", address, "--no-nanny", "--nthreads", str(WORKER_THREADS)):
-                yield address, scheduler
-
-
-@contextmanager
-def _dask(*arguments: str) -> Iterator[int]:
-    command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-    # From the project's root, where the worker can import `repeat_a_shard`.
-    with subprocess.Popen(command, cwd=Path(__file__).parents[1], stderr=subprocess.DEVNULL) as process:
-        try:
-            yield process.pid
-        finally:
-            process.kill()
-
-
-def _address_in(file: Path) -> str:
-    for _ in range(300):
-        try:
-            return str(json.loads(file.read_text())["address"])
-        except (OSError, ValueError):
-            time.sleep(0.1)
-    raise BenchmarkError("`dask scheduler` did not start in 30 s")

@@ -1,9 +1,14 @@
 """What a second worker brings."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+
+from distributed import Client
 
 from benchmarks import jobs
-from benchmarks.measure import BenchmarkError, Job, check_equal, plan_of, run_job
+from benchmarks.dask_processes import dask_cluster
+from benchmarks.measure import BenchmarkError, Job, Run, check_equal, pinned, plan_of, run_job
 from benchmarks.report import Table, duration, figure, megabytes, verdict
 
 SHARE_OF_GAIN, EXACT_GAIN, LEAST_SECONDS = 0.9, 1.5, 20
@@ -37,27 +42,53 @@ def _two_at_once(job: Job) -> float:
 
 
 def spread(quick: bool) -> Table:
-    """A large fold and a large enumeration, on one worker and on two."""
-    fold = f"all(losers(h) >= {9 if quick else 7} for h in piles[:3])"
+    """Large folds and a large enumeration, on one worker and on two."""
+    shorter = f"all(losers(h) >= {9 if quick else 7} for h in piles[:3])"
+    longer = "losers(north) <= 7 and losers(south) <= 8 and losers(east) >= 8"
+    rows = []
+    for fold in [shorter] if quick else [shorter, longer]:
+        job = _planned({**jobs.BRIDGE, "events": {"all": fold}}, "over the workers")
+        for kind, run in ("threads", _on_threads), ("processes", _on_processes):
+            rows.append(_spread_row(f"fold: `{fold}`", job, kind, run, 1 if quick else 2))
     ranks = list("23456789TJQKA")[6 if quick else 2 :]
-    rows = [
-        _spread_row(f"fold: `{fold}`", {**jobs.BRIDGE, "events": {"all": fold}}, "over the workers"),
-        _spread_row(
-            f"enumeration: Omaha with {4 * len(ranks)} cards",
-            {**jobs.OMAHA, "deck": {"ranks": ranks}},
-            "enumerate",
-        ),
-    ]
-    return Table(["work", "one worker", "two", "gain", "target"], rows)
+    job = _planned({**jobs.OMAHA, "deck": {"ranks": ranks}}, "enumerate")
+    rows.append(
+        _spread_row(f"enumeration: Omaha with {4 * len(ranks)} cards", job, "threads", _on_threads, 1)
+    )
+    return Table(["work", "workers", "one worker", "two", "gain", "target"], rows)
 
 
-def _spread_row(work: str, job: Job, engine: str) -> list[str]:
+def _planned(job: Job, engine: str) -> Job:
     if engine not in (plan := plan_of(jobs.exact(job))):
-        raise BenchmarkError(f"{work} no longer gets the engine that it is meant to measure:\n{plan}")
-    one, two = (run_job(jobs.exact(job), cores, DECKODDS_FOLD_MEMORY="4GB") for cores in (1, 2))
+        raise BenchmarkError(f"{job} no longer gets the engine that it is meant to measure:\n{plan}")
+    return jobs.exact(job)
+
+
+def _on_threads(job: Job, workers: int) -> Run:
+    return run_job(job, workers, DECKODDS_FOLD_MEMORY="4GB")
+
+
+def _on_processes(job: Job, workers: int) -> Run:
+    """The scheduler and the client share the workers' cores. Workers have their imports behind them."""
+    options = "--nworkers", str(workers), "--nthreads", "1", "--memory-limit", "4GB"
+    with pinned(workers), dask_cluster(*options) as (address, _):
+        with Client(address) as client:
+            client.wait_for_workers(workers, timeout=60)
+            client.run(_import_engines)
+        return run_job(job, workers, DECKODDS_FOLD_MEMORY="4GB", DECKODDS_SCHEDULER=address)
+
+
+def _import_engines() -> None:
+    import_module("deckodds.runner.spread")
+
+
+def _spread_row(work: str, job: Job, kind: str, run: Callable[[Job, int], Run], tries: int) -> list[str]:
+    pairs = [(run(job, 1), run(job, 2)) for _ in range(tries)]
+    one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*pairs, strict=True))
     check_equal(work, one.rows, two.rows)
     gain = one.seconds / two.seconds
     target = verdict(str(EXACT_GAIN), gain >= EXACT_GAIN)
     caveat = "" if one.seconds > LEAST_SECONDS else f", on work of under {LEAST_SECONDS} s"
-    costs = [f"{duration(run.seconds)}, {megabytes(run.peak_bytes)}" for run in (one, two)]
-    return [work, *costs, figure(gain), target + caveat]
+    memory = [f", {megabytes(each.peak_bytes)}" if kind == "threads" else "" for each in (one, two)]
+    costs = [duration(one.seconds) + memory[0], duration(two.seconds) + memory[1]]
+    return [work, kind, *costs, figure(gain), target + caveat]

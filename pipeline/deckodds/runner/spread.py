@@ -62,6 +62,7 @@ class _Spread:
         self._saved: float | None = None
         self._losses, self._due = 0, 0.0
         self._parts: Futures = []
+        self._under_way: Futures = []
 
     def finish(self, bar: Bar, *, resume: bool) -> Counts:
         while True:
@@ -70,11 +71,16 @@ class _Spread:
                 self._take_steps(bar)
                 break
             except LostError:
-                self._parts, self._losses = [], self._losses + 1
+                self._losses += 1
                 if self._saved is None:
                     raise
                 if self._losses >= MOST_LOSSES:
                     raise killer_task(self._losses) from None
+            finally:
+                # An error's traceback may hold these for long, and Dask would go on working for them.
+                for future in *self._parts, *self._under_way:
+                    future.release()
+                self._parts, self._under_way = [], []
         if self._checkpoint:
             self._checkpoint.remove()
         return self.fold.counts()
@@ -105,11 +111,13 @@ class _Spread:
         step = fold.next_step()
         ordered, sorted_yet, advanced = self._start(step)
         parts, reports = ([submit(getitem, pair, half) for pair in advanced] for half in (0, 1))
+        self._under_way = [*ordered, *sorted_yet, *advanced, *parts, *reports]
         # The workers are busy meanwhile. The old parts are let go as soon as they are saved and sorted.
         self._save_if_due()
-        self._gather(sorted_yet, [*self._parts, *ordered])
-        needed, self._parts = [*(ordered or self._parts), *advanced], parts
-        self._report = Report.joined(self._gather(reports, needed), SAMPLE * len(reports))
+        self._gather(sorted_yet or reports)
+        self._parts = parts
+        self._report = Report.joined(self._gather(reports), SAMPLE * len(reports))
+        self._under_way = []
         fold.record(step, self._report.summary, self._report.found)
         if self._report.bytes > self._most_bytes:
             raise MemoryError
@@ -117,7 +125,7 @@ class _Spread:
     def _save_if_due(self) -> None:
         began = time.monotonic()
         if self._checkpoint and began > self._due and self.fold.work > (self._saved or 0):
-            arrays = (rows for part in self._parts for rows in self._gather([part], self._parts)[0])
+            arrays = (rows for part in self._parts for rows in self._gather([part])[0])
             self._checkpoint.save(self.fold, arrays)
             self._saved, self._losses = self.fold.work, 0
             now = time.monotonic()
@@ -146,5 +154,5 @@ class _Spread:
         ]
         return ordered, sorted_yet, advanced
 
-    def _gather(self, futures: Futures, needed: Futures) -> list[Any]:
-        return self._cluster.gather(futures, () if self._saved is None else needed)
+    def _gather(self, futures: Futures) -> list[Any]:
+        return self._cluster.gather(futures, [] if self._saved is None else [*self._parts, *self._under_way])
