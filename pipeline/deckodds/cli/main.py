@@ -26,7 +26,8 @@ class _ToStandardError(logging.Handler):
 def main() -> NoReturn:
     # No matrix here is large enough for these threads, and starting them takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000, 20, 20)
+    # Seldom enough not to slow imports, and often enough that the garbage of Dask's event loop stays small.
+    gc.set_threshold(10_000, 100, 20)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
