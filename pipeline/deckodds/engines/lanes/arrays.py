@@ -8,16 +8,23 @@ import numpy as np
 from deckodds.engines.lanes import codes
 from deckodds.engines.lanes.program import Ints, Program
 
+
+def _full(a: Ints, like: Ints) -> Ints:
+    # NumPy's minimum and maximum are ten times as slow when they must broadcast.
+    return a if len(a) != 1 or len(like) == 1 else np.full_like(like, a[0])
+
+
 _OPERATIONS: dict[int, Callable[..., Any]] = {
     codes.ADD: np.add,
     codes.SUBTRACT: np.subtract,
     codes.MULTIPLY_ADD: lambda a, b, c: a + b * c,
-    codes.MINIMUM: np.minimum,
-    codes.MAXIMUM: np.maximum,
+    codes.MINIMUM: lambda a, b: np.minimum(_full(a, b), _full(b, a)),
+    codes.MAXIMUM: lambda a, b: np.maximum(_full(a, b), _full(b, a)),
     codes.LESS: np.less,
     codes.EQUAL: np.equal,
     codes.WITHIN: lambda a, lo, span: (a >= lo) & (a <= lo + span),
-    codes.WHERE: np.where,
+    # np.where branches on each lane. The difference may wrap round, and the sum wraps back.
+    codes.WHERE: lambda bit, a, b: b + (a - b) * (bit != 0).view(np.int8),
     codes.QUOTIENT: np.floor_divide,
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import fsum
 from typing import Any
 
@@ -37,12 +38,18 @@ class Program:
             yield code[at], code[at + 2 : at + code[at + 1]]
             at += code[at + 1]
 
+    @cached_property
+    def card_scratch(self) -> int:
+        """The room that the general poker evaluator needs; 0 if the program does not use it."""
+        used = [rest for kind, rest in self.instructions() if kind == codes.POKER_CARDS]
+        return max([len(rest) + (rest[-5] + 1) * (rest[-4] + 1) for rest in used], default=0)
+
     def memory(self) -> Ints:
         """Fresh rows for the machine, aligned for vector loads, with the constants in place."""
         constants = np.repeat(self.constants, codes.STRIDE_BYTES // self.dtype.itemsize)
         size = self.rows * codes.BLOCK + len(constants)
         padded = np.zeros(size + codes.STRIDE_BYTES, self.dtype)
-        start = -padded.ctypes.data % 64 // self.dtype.itemsize
+        start = -padded.__array_interface__["data"][0] % 64 // self.dtype.itemsize
         padded[start + self.rows * codes.BLOCK : start + size] = constants
         return padded[start:]
 

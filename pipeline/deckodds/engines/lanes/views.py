@@ -98,11 +98,5 @@ def _read_dense(dense: Ints, ranges: list[tuple[int, int]]) -> Counts:
 
 def poker_scratch(*programs: Program) -> Ints | None:
     """Room for the general poker evaluator; None if no program uses it, so that it is not compiled."""
-    used = [
-        rest for program in programs for kind, rest in program.instructions() if kind == codes.POKER_CARDS
-    ]
-    return (
-        np.zeros(max(len(rest) + (rest[-5] + 1) * (rest[-4] + 1) for rest in used), np.int32)
-        if used
-        else None
-    )
+    size = max(program.card_scratch for program in programs)
+    return np.zeros(size, np.int32) if size else None
