@@ -6,5 +6,7 @@ deal: {north: 13, east: 13, south: 13, west: 13}
 given: all(longest(h) >= 10 for h in piles)
 distributions:
   pattern: {expr: pattern(north), label: North's pattern on such a deal}
+method: both
+trials: 1e6
 table: {order: probability}
 seed: 2026

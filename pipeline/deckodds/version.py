@@ -6,4 +6,4 @@ VERSION = "0.1.0"
 FORMAT_VERSION = 1
 
 # Raise when a job and seed would give other simulated deals.
-STREAM_VERSION = 1
+STREAM_VERSION = 2

@@ -8,6 +8,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from numpy._core._multiarray_umath import __cpu_dispatch__
 
 import deckodds
 from deckodds.engines.kernels.machine import run
@@ -16,7 +17,10 @@ from deckodds.engines.lanes.program import finish
 from deckodds.engines.lanes.tape import Tape
 from deckodds.engines.simulate.scheme import rival_schemes
 from deckodds.engines.simulate.stream import Shard, generators, shards
+from deckodds.runner import sampling
+from deckodds.runner.recent import Recent
 from trust.comparing import sampler_of
+from trust.engines import COMPILED, NUMPY, tuned
 
 
 def drawn(generator, first, second):
@@ -130,3 +134,25 @@ def test_a_processor_without_avx2_gives_the_same_numbers():
         timeout=600,
     )
     assert json.loads(generic.stdout) == deckodds.run(job)["hits"].to_pylist()
+
+
+def test_rare_deals_do_not_depend_on_the_processor_or_on_what_is_loaded():
+    """NumPy sorts equal keys in another order for each instruction set, and a kernel in yet another."""
+    job = {
+        "deal": {"north": 13, "south": 13},
+        "given": "hcp(north) >= 26 and count(south & spades) >= 7",
+        "distributions": {"points": "hcp(south)"},
+        "method": "simulate",
+        "trials": 5000,
+    }
+    script = "import deckodds, json, sys; print(deckodds.run(json.loads(sys.argv[1]))['hits'].to_pylist())"
+    plain = subprocess.run(
+        [sys.executable, "-c", script, json.dumps(job)],
+        env=os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__)},
+        capture_output=True,
+        check=True,
+        timeout=600,
+    )
+    for path in NUMPY, COMPILED:
+        with tuned(path, {(sampling, "_samplers"): Recent(1)}):
+            assert json.loads(plain.stdout) == deckodds.run(job)["hits"].to_pylist()

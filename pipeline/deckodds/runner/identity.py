@@ -14,6 +14,9 @@ from deckodds.spec.job import Job, Point, Question
 from deckodds.spec.sweep import parameter_text
 from deckodds.version import STREAM_VERSION, VERSION
 
+# Not the stream version: a release that changes one dealer should leave the deals of the others as they were.
+SEEDING = 1
+
 
 def digest(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(errors="backslashreplace"), digest_size=16).hexdigest()
@@ -41,7 +44,7 @@ class Identities:
     def entropy(self, point: Point) -> int:
         """What a point's random deals come from. Tags, questions and other points have no part in it."""
         values = sorted([(name, _spelt(value)) for name, value in point.parameters.items()])
-        return int(digest(STREAM_VERSION, self._job.seed, self._cards(point), self._twin(point), values), 16)
+        return int(digest(SEEDING, self._job.seed, self._cards(point), self._twin(point), values), 16)
 
     def _cards(self, point: Point) -> str:
         return self._deck(self._job.deal(point).deck)[1]

@@ -80,8 +80,7 @@ def draw_borders(fold: Fold, step: Step, sample: Frontier, parts: int) -> Border
     sample, copies = _distinct_states(sample, max(MOST_SAMPLE_TRANSITIONS // options, 1))
     if not len(sample):
         return Borders(np.zeros((0, 6), np.int64), np.zeros(0, np.int64), 1, 1)
-    lanes, successors = next_keys(step, sample)
-    sources = lanes // options
+    sources, _, successors = next_keys(step, sample)
     work = COPY_WORK * copies + options + TRANSITION_WORK * np.bincount(sources, minlength=len(sample))
     judged = np.flatnonzero(step.decided.read(successors) == 0)
     judged = judged[:: 1 + len(judged) // JUDGED]

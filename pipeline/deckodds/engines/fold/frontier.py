@@ -98,14 +98,12 @@ def advance(
     # A long program weighs more in NumPy, which goes through memory for each instruction.
     transitions = len(frontier) * len(weights) * max(1, len(step.program.code) // 1000)
     loaded = "deckodds.engines.fold.compiled" in sys.modules
-    # A walk must list the states in the same order on every machine, so it cannot go by what is loaded.
-    if transitions >= (USE_FROM if loaded and edges is None else LOAD_FROM):
+    if transitions >= (USE_FROM if loaded else LOAD_FROM):
         from deckodds.engines.fold.compiled import Table, advance_compiled
 
         table = Table(step.after.words, residues.primes, len(frontier), most_bytes)
         return advance_compiled(step, [frontier], weights, table, edges)
-    lanes, keys = next_keys(step, frontier)
-    sources, options = np.divmod(lanes, max(len(weights), 1))
+    sources, options, keys = next_keys(step, frontier)
     order, starts = distinct(keys)
     check_size(len(starts), keys.shape[1] + len(residues.primes) // 2, most_bytes)
     if edges is not None:
@@ -117,18 +115,22 @@ def advance(
     return Frontier.of(keys[order[starts]], np.add.reduceat(terms, starts) % residues.primes)
 
 
-def next_keys(step: Step, frontier: Frontier) -> tuple[Ints, Ints]:
-    """Try every option on every state: the lanes that are possible, and their keys."""
+def next_keys(step: Step, frontier: Frontier) -> tuple[Ints, Ints, Ints]:
+    """Try every option on every state. For each that is possible: the state, the option and the new key."""
     inputs = [
-        (field.read(frontier.rows).astype(step.program.dtype)[:, None] + delta).ravel()
+        (delta[:, None] + field.read(frontier.rows).astype(step.program.dtype)).ravel()
         for field, delta in zip(step.inputs, step.deltas, strict=True)
     ]
     possible, *values = run_on_arrays(step.program, inputs, len(frontier) * len(step.options))
     lanes = np.flatnonzero(possible)
-    keys = np.zeros((step.after.words, len(lanes)), np.int64)
+    keys, bits = np.zeros((step.after.words, len(lanes)), np.int64), np.empty(len(lanes), np.int64)
     for field, value in zip(step.fields, values, strict=True):
-        keys[field.word] |= value[lanes].astype(np.int64) - field.base << field.shift
-    return lanes, keys.T
+        bits[:] = value[lanes]
+        bits -= field.base
+        bits <<= field.shift
+        keys[field.word] |= bits
+    options, sources = np.divmod(lanes, max(len(frontier), 1))
+    return sources, options, keys.T
 
 
 def settle(step: Step, frontier: Frontier, residues: Residues) -> tuple[Frontier, Found]:

@@ -102,7 +102,8 @@ def _layers(route: Route) -> list[_Layer] | None:
         kept += len(sources)
         if kept > MOST_EDGES:
             return None
-        order = np.argsort(sources, kind="stable")
+        # By option, since the order in which a step lists its transitions depends on the processor.
+        order = np.argsort(sources.astype(np.int64) * len(step.options) + options)
         decided = step.decided.read(frontier.rows).astype(bool)
         ending = np.zeros(len(frontier))
         if (weighted := decided | step.closes).any():
