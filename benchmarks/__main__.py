@@ -49,7 +49,7 @@ def main() -> int:
     options, status = read_options(), 0
     # Every measure is of this machine, whatever cluster the user's settings name.
     os.environ.pop("DECKODDS_SCHEDULER", None)
-    in_new_process(jobs.load_kernels)
+    in_new_process(jobs.compile_kernels)
     for name in options.sections or SECTIONS:
         began = time.monotonic()
         try:

@@ -70,8 +70,14 @@ def check_land_sweep(rows: list[Row], points: int, size: int = 60) -> None:
 
 
 def load_kernels() -> None:
-    """Compile or load every engine, by putting it to work on questions that are not measured."""
+    """Load the engines, by putting them to work on questions that are not measured."""
     ten_points_each = {**BRIDGE, "events": {"level": "all(hcp(h) == 10 for h in piles)"}}
     other_all_in = {**ALL_IN, "deal": {"hero": "7c 6d", "villain": "2d 2h", "board": 5}}
     for job in ten_points_each, other_all_in, {**OMAHA, "deck": "euchre"}:
         deckodds.run({**job, "method": "both", "trials": 100_000})
+
+
+def compile_kernels() -> None:
+    """Those too that only a large fold needs."""
+    load_kernels()
+    deckodds.run(exact({**BRIDGE, "events": {"weak": "all(losers(h) >= 9 for h in piles[:3])"}}))

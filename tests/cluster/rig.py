@@ -16,6 +16,7 @@ PROBE = Path(__file__).with_name("probe.py")
 # Only a hang takes this long. A first run compiles the kernels.
 PATIENCE = 180
 LOOPBACK = "127.0.0.1"
+PASSING_REMARKS = "Compiling", "Waiting", "Going back"
 
 SIMULATION = """
 deal: {hands: {piles: 4, size: 13}}
@@ -97,7 +98,7 @@ class Process:
 
     @property
     def messages(self):
-        return [line for line in self.errors.splitlines() if not line.startswith(("Compiling", "Waiting"))]
+        return [line for line in self.errors.splitlines() if not line.startswith(PASSING_REMARKS)]
 
     @property
     def tasks(self):

@@ -3,9 +3,11 @@
 import shutil
 import signal
 import socket
+import time
 from pathlib import Path
 
 import pytest
+from distributed import Client
 
 import deckodds
 from cluster.rig import LOOPBACK, SIMULATION, kept_keys, result_bytes, until
@@ -30,6 +32,35 @@ def test_a_closed_port(rig):
 def test_no_workers(rig):
     client = rig.run(SIMULATION, scheduler=rig.scheduler().address, env={"DECKODDS_WORKER_TIMEOUT": 1.5})
     client.fails(1, "no workers for 1.5 s", "dask worker")
+
+
+def test_every_worker_is_paused(rig):
+    address = rig.scheduler().address
+    settings = {"DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE": 0.001}
+    worker = rig.worker(address, "--memory-limit", "2GB", env=settings)
+    until(lambda: "Pausing worker" in worker.errors and "Registered to" in worker.errors, worker)
+    client = rig.run(SIMULATION, scheduler=address, env={"DECKODDS_WORKER_TIMEOUT": 1.5})
+    client.fails(1, "paused for 1.5 s", "--memory-limit")
+
+
+def test_a_paused_worker_may_finish_its_task_however_long_that_takes(rig, undisturbed):
+    address = rig.scheduler().address
+    worker = rig.worker(address, files={"hold": 6})
+    until(lambda: "Registered to" in worker.errors, worker)
+    client = rig.run(SIMULATION, scheduler=address, env={"DECKODDS_WORKER_TIMEOUT": 2})
+    until(worker.is_held, client, worker)
+
+    def pause_above(share, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = share
+
+    with Client(address) as operator:
+        operator.run(pause_above, 1e-6)
+        until(lambda: "Pausing worker" in worker.errors, worker)
+        time.sleep(4)
+        operator.run(pause_above, 0.8)
+    worker.release()
+    client.succeeds()
+    assert result_bytes(rig.out) == undisturbed(SIMULATION)
 
 
 def test_the_last_worker_leaves(rig):

@@ -72,14 +72,22 @@ def test_a_fold_that_loses_a_worker_goes_back_only_to_its_checkpoint(rig, undist
     assert result_bytes(rig.out) == undisturbed(FOLD)
 
 
-def test_a_resumed_fold_loses_a_worker(rig, undisturbed, killed_fold):
+def test_a_resumed_fold_outlives_many_workers_if_it_gets_further_with_each(rig, undisturbed, killed_fold):
     address = rig.scheduler().address
-    first = rig.worker(address, files={"hold": 8})
-    client = rig.run(FOLD, scheduler=address)
-    mid_run(rig, client, first)
-    first.kill()
+    client = rig.run(FOLD, scheduler=address, env={"PROBE_CHECKPOINT_SECONDS": 1000})
+    [checkpoint] = checkpoints(rig)
+    for losses in range(3):
+        saved = checkpoint.read_bytes()
+        worker = rig.worker(address)
+        until(lambda worker=worker: "advance_part" in worker.tasks, client, worker)
+        if losses:
+            until(lambda saved=saved: checkpoint.read_bytes() != saved, client)
+        worker.hold_after(0)
+        until(worker.is_held, client, worker)
+        worker.kill()
     rig.worker(address)
     client.succeeds()
+    assert client.errors.count("Going back") == 3
     assert result_bytes(rig.out) == undisturbed(FOLD)
 
 
@@ -87,10 +95,10 @@ def test_a_step_that_kills_every_worker_is_given_up_and_its_checkpoint_kept(rig,
     address = rig.scheduler().address
     client = rig.run(FOLD, scheduler=address)
     # The client may save the same step again before each death, and that must not pass for progress.
-    for _ in range(4):
+    for _ in range(2):
         worker = rig.worker(address, files={"deadly": "advance_part"})
         until(lambda worker=worker: not worker.is_alive, client)
-    client.fails(1, "a task killed 4 workers in turn")
+    client.fails(1, "workers were lost 2 times during one step", "memory")
     assert checkpoints(rig)
     rig.run(FOLD).succeeds()
     assert result_bytes(rig.out) == undisturbed(FOLD)

@@ -27,8 +27,8 @@ Result = TypeVar("Result")
 HEALTH_SECONDS = 1.0
 # A wait for workers that is shorter than this goes unremarked.
 SILENT_SECONDS = 5.0
-_RESUME = "Finished work is kept: run the same command again to go on"
-_GONE = f"the scheduler is gone, or has dropped this run. {_RESUME}"
+RESUME = "Finished work is kept: run the same command again to go on"
+_GONE = f"the scheduler is gone, or has dropped this run. {RESUME}"
 
 
 class TaskError(RunError):
@@ -36,7 +36,7 @@ class TaskError(RunError):
 
 
 class LostError(RunError):
-    """Results that were on the workers are there no more."""
+    """Results that were on the workers are gone. The message is for when nothing can replace them."""
 
     def __init__(self) -> None:
         super().__init__(_GONE)
@@ -132,7 +132,7 @@ class Cluster:
     @property
     def memory(self) -> float:
         """The bytes that the workers have between them."""
-        workers = self._ask("identity", n_workers=-1)["workers"].values()
+        workers = self._workers()
         return float(sum(worker["memory_limit"] or MEMORY_LIMIT / len(workers) for worker in workers))
 
     def _wait(self, waiting: Coroutine[Any, Any, Result], watched: Sequence[Future[Any]] = ()) -> Result:
@@ -165,7 +165,7 @@ class Cluster:
             while not concurrent.futures.wait([pending], HEALTH_SECONDS / 4).done:
                 self._check_connected()
                 if (waited := waited + HEALTH_SECONDS / 4) >= self._timeout:
-                    raise RunError(f"the scheduler has not answered for {self._limit}. {_RESUME}")
+                    raise RunError(f"the scheduler has not answered for {self._limit}. {RESUME}")
             with self._explained():
                 return pending.result()
 
@@ -177,20 +177,31 @@ class Cluster:
         if self._client.status != "running":
             raise RunError(_GONE)
 
+    def _workers(self) -> list[dict[str, Any]]:
+        return list(self._ask("identity", n_workers=-1)["workers"].values())
+
     def _check_health(self) -> None:
         # Each worker's first thread comes before any second one, so that a few tasks use all the memory.
-        threads = [(n, worker) for worker, count in self._ask("ncores").items() for n in range(count)]
+        threads = [(n, worker) for worker, count in self._ask("ncores_running").items() for n in range(count)]
         self._seats = [worker for _, worker in sorted(threads)]
+        # Dask pauses a worker that is short of memory. It may recover by ending the task that it has.
+        paused = [] if threads else [worker for worker in self._workers() if worker["status"] == "paused"]
+        is_staffed = threads or any(
+            worker["metrics"].get("task_counts", {}).get("executing") for worker in paused
+        )
         now = time.monotonic()
         self._next_check = now + HEALTH_SECONDS
-        self._unstaffed_since = None if self.threads else self._unstaffed_since or now
+        self._unstaffed_since = None if is_staffed else self._unstaffed_since or now
         waited = now - (self._unstaffed_since or now)
+        if waited >= self._timeout and paused:
+            advice = "they are short of memory, so add workers or raise their --memory-limit"
+            raise RunError(f"every worker has been paused for {self._limit}; {advice}. {RESUME}")
         if waited >= self._timeout:
             advice = "start one with `dask worker`"
-            raise RunError(f"the scheduler has had no workers for {self._limit}; {advice}. {_RESUME}")
+            raise RunError(f"the scheduler has had no workers for {self._limit}; {advice}. {RESUME}")
         if waited > SILENT_SECONDS and not self._said_waiting:
             self._said_waiting = True
-            logging.getLogger("deckodds").info(f"Waiting for a worker to join, for up to {self._limit}.")
+            logging.getLogger("deckodds").info(f"Waiting for a worker, for up to {self._limit}.")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -207,18 +218,14 @@ def _is_pending(arg: Any) -> bool:
     return isinstance(arg[0] if isinstance(arg, list) and arg else arg, Future)
 
 
-def killer_task(deaths: int) -> TaskError:
-    cause = "it may need more memory than a worker has"
-    return TaskError(f"a task killed {deaths} workers in turn: {cause}. {_RESUME}")
-
-
 def _in_words(error: BaseException) -> RunError:
     if isinstance(error, KilledWorker):
-        return killer_task(error.allowed_failures + 1)
+        cause = "it may need more memory than a worker has"
+        return TaskError(f"a task killed {error.allowed_failures + 1} workers in turn: {cause}. {RESUME}")
     if isinstance(error, ModuleNotFoundError):
         advice = f"install deckodds {VERSION} on every worker"
-        return RunError(f"a worker cannot import `{error.name}`; {advice}. {_RESUME}")
+        return RunError(f"a worker cannot import `{error.name}`; {advice}. {RESUME}")
     if isinstance(error, concurrent.futures.CancelledError | asyncio.CancelledError | CommClosedError):
         return LostError()
     reason = str(error).strip().partition("\n")[0]
-    return TaskError(f"a task failed on a worker with {type(error).__name__}: {reason}. {_RESUME}")
+    return TaskError(f"a task failed on a worker with {type(error).__name__}: {reason}. {RESUME}")

@@ -1,5 +1,6 @@
 """A fold too large for one task, with its states spread in parts over the workers."""
 
+import logging
 import time
 from operator import getitem
 from pathlib import Path
@@ -13,8 +14,9 @@ from deckodds.engines.fold.parts import SAMPLE, Report, advance_part, advance_wh
 from deckodds.engines.fold.solve import Fold
 from deckodds.engines.fold.step import Step
 from deckodds.engines.lanes.views import Counts
+from deckodds.errors import RunError
 from deckodds.runner.checkpoint import Checkpoint
-from deckodds.runner.cluster import Cluster, LostError, killer_task
+from deckodds.runner.cluster import RESUME, Cluster, LostError
 from deckodds.runner.context import Run
 from deckodds.runner.progress import Bar, progress
 
@@ -26,8 +28,8 @@ MOST_PARTS = 48
 MEMORY_SHARE = 0.5
 # Checkpoints are at least this far apart, and take at most this share of the time.
 CHECKPOINT_SECONDS, CHECKPOINT_SHARE = 4.0, 0.05
-# Times that the states may be lost with no checkpoint saved in between: as often as Dask tries a task.
-MOST_LOSSES = 4
+# Times that the states may be lost with no step saved in between: the step itself may be the cause.
+MOST_LOSSES = 10
 
 Futures = list[Future[Any]]
 
@@ -75,7 +77,9 @@ class _Spread:
                 if self._saved is None:
                     raise
                 if self._losses >= MOST_LOSSES:
-                    raise killer_task(self._losses) from None
+                    lost = f"workers were lost {self._losses} times during one step of a fold"
+                    cause = "unless something else stopped them, it needs more memory than they have"
+                    raise RunError(f"{lost}: {cause}. {RESUME}") from None
             finally:
                 # An error's traceback may hold these for long, and Dask would go on working for them.
                 for future in *self._parts, *self._under_way:
@@ -98,7 +102,12 @@ class _Spread:
         self._report = Report.joined(reports, SAMPLE * len(reports))
 
     def _take_steps(self, bar: Bar) -> None:
-        fold, self._due = self.fold, time.monotonic() + CHECKPOINT_SECONDS
+        if self._losses:
+            logging.getLogger("deckodds").info(
+                "Going back to the fold's saved states, since a worker was lost."
+            )
+        # Where one worker has gone another may follow, so the next step is saved at once.
+        fold, self._due = self.fold, time.monotonic() + (0 if self._losses else CHECKPOINT_SECONDS)
         while fold.states:
             before = fold.work
             self._take_step()
@@ -109,12 +118,16 @@ class _Spread:
     def _take_step(self) -> None:
         fold, submit = self.fold, self._cluster.submit
         step = fold.next_step()
-        ordered, sorted_yet, advanced = self._start(step)
+        if fold.states < 2 * LEAST_PART_STATES:
+            receipts: Futures = []
+            advanced = [submit(advance_whole, step, self._parts, fold.residues, self._most_bytes, seat=0)]
+        else:
+            receipts, advanced = self._sort_and_advance(step)
         parts, reports = ([submit(getitem, pair, half) for pair in advanced] for half in (0, 1))
-        self._under_way = [*ordered, *sorted_yet, *advanced, *parts, *reports]
-        # The workers are busy meanwhile. The old parts are let go as soon as they are saved and sorted.
+        self._under_way += [*receipts, *advanced, *parts, *reports]
         self._save_if_due()
-        self._gather(sorted_yet or reports)
+        # The old parts are let go once they are saved and read, which for sorted ones is early in the step.
+        self._gather(receipts or reports)
         self._parts = parts
         self._report = Report.joined(self._gather(reports), SAMPLE * len(reports))
         self._under_way = []
@@ -123,6 +136,7 @@ class _Spread:
             raise MemoryError
 
     def _save_if_due(self) -> None:
+        """Save the old parts, while the workers are busy with the new."""
         began = time.monotonic()
         if self._checkpoint and began > self._due and self.fold.work > (self._saved or 0):
             arrays = (rows for part in self._parts for rows in self._gather([part])[0])
@@ -136,15 +150,14 @@ class _Spread:
         rounds = 1 + int(self._report.bytes // (threads * MOST_PART_BYTES))
         return max(1, min(self.fold.states // LEAST_PART_STATES, rounds * threads, MOST_PARTS))
 
-    def _start(self, step: Step) -> tuple[Futures, Futures, Futures]:
-        """Tasks that sort the old parts, if any must; small ones that end with those; and the new parts."""
+    def _sort_and_advance(self, step: Step) -> tuple[Futures, Futures]:
+        """A receipt for the sorting of each old part, which is small enough to fetch; and the new parts."""
         submit, residues = self._cluster.submit, self.fold.residues
-        if self.fold.states < 2 * LEAST_PART_STATES:
-            return [], [], [submit(advance_whole, step, self._parts, residues, self._most_bytes, seat=0)]
         borders = draw_borders(self.fold, step, self._report.sample, self._parts_wanted())
         parts = borders.parts
         ordered = [submit(sort_part, part, borders) for part in self._parts]
-        sorted_yet = [submit(len, old) for old in ordered]
+        self._under_way += ordered
+        receipts = [submit(len, old) for old in ordered]
         # Parts have equal work, but one may have more successors than another.
         room = self._most_bytes * min(2 / parts, 1)
         shares = [[submit(getitem, old, new) for old in ordered] for new in range(parts)]
@@ -152,7 +165,7 @@ class _Spread:
         advanced = [
             submit(advance_part, step, shares[new], runs, residues, room, seat=new) for new in range(parts)
         ]
-        return ordered, sorted_yet, advanced
+        return receipts, advanced
 
     def _gather(self, futures: Futures) -> list[Any]:
         return self._cluster.gather(futures, [] if self._saved is None else [*self._parts, *self._under_way])

@@ -99,10 +99,8 @@ def draw_borders(fold: Fold, step: Step, sample: Frontier, parts: int) -> Border
 def _distinct_states(sample: Frontier, most: int) -> tuple[Frontier, Ints]:
     """Up to `most` of them, taken evenly, and the copies that the sample has of each."""
     order, starts = distinct(sample.rows[:, : sample.words])
-    every = 1 + len(starts) // (most + 1)
-    return Frontier(sample.rows[order[starts[::every]]], sample.words), np.diff(starts, append=len(order))[
-        ::every
-    ]
+    every, copies = 1 + len(starts) // (most + 1), np.diff(starts, append=len(order))
+    return Frontier(sample.rows[order[starts[::every]]], sample.words), copies[::every]
 
 
 def _traits(fold: Fold, step: Step) -> Iterator[_Trait]:
