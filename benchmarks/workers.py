@@ -79,7 +79,8 @@ def _on_processes(job: Job, workers: int) -> Run:
 
 
 def _import_engines() -> None:
-    import_module("deckodds.runner.spread")
+    for module in "runner.study", "engines.fold.parts", "engines.fold.compiled":
+        import_module(f"deckodds.{module}")
 
 
 def _spread_row(work: str, job: Job, kind: str, run: Callable[[Job, int], Run], tries: int) -> list[str]:

@@ -1,6 +1,7 @@
 """A step over states that are spread in parts: they are sorted into new parts, which then advance alone.
 
 A key may be in several parts at once. Counts add, so that only costs time until the next sorting merges them.
+Kernels are imported where they are used, so that the client of a cluster need not load the compiler.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,10 +12,8 @@ import numpy as np
 
 from deckodds.engines.fold.borders import Borders
 from deckodds.engines.fold.chances import Residues
-from deckodds.engines.fold.compiled import CHUNK, Table, advance_compiled, each_merged, writable
 from deckodds.engines.fold.frontier import Found, Frontier, Summary, advance, combined, settle
 from deckodds.engines.fold.step import Step
-from deckodds.engines.kernels import buckets as kernels
 from deckodds.engines.lanes.program import Ints
 
 # The states of each part that go to the client, for it to draw the next borders by.
@@ -65,6 +64,9 @@ def advance_whole(
 
 def sort_part(part: Part, borders: Borders) -> list[Share]:
     """A share for each of the new parts."""
+    from deckodds.engines.fold.compiled import CHUNK, writable
+    from deckodds.engines.kernels import buckets as kernels
+
     chunks = [writable(rows[first : first + CHUNK]) for rows in part for first in range(0, len(rows), CHUNK)]
     terms, border_ranks, lanes = writable(borders.terms), writable(borders.ranks), np.arange(kernels.LANES)
     buckets = [np.empty(len(chunk), np.uint16) for chunk in chunks]
@@ -84,6 +86,8 @@ def advance_part(
     step: Step, shares: Sequence[Share], runs: int, residues: Residues, most_bytes: float
 ) -> tuple[Part, Report]:
     """One new part, from its share of every old one. Raises MemoryError rather than pass `most_bytes`."""
+    from deckodds.engines.fold.compiled import Table, advance_compiled, each_merged
+
     weights, primes = residues.of_chance(step.chance, step.options), residues.primes
     words, buckets = _words(shares[0][0], residues), len(shares[0][1]) - 1
 
