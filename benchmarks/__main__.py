@@ -5,9 +5,11 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from dataclasses import replace
+from operator import sub
 
 from benchmarks import client, jobs, large, scaling, side_by_side, starting, workers
-from benchmarks.measure import BenchmarkError, in_new_process
+from benchmarks.measure import BenchmarkError, in_new_process, processor_ticks
 from benchmarks.report import Table, write_table
 
 SECTIONS: dict[str, Callable[[bool], Table]] = {
@@ -51,10 +53,12 @@ def main() -> int:
     os.environ.pop("DECKODDS_SCHEDULER", None)
     in_new_process(jobs.compile_kernels)
     for name in options.sections or SECTIONS:
-        began = time.monotonic()
+        began, ticks = time.monotonic(), processor_ticks()
         try:
             # A process of its own leaves the next section no cache, no thread and no memory.
             table = in_new_process(SECTIONS[name], options.quick)
+            wanted, stolen = map(sub, processor_ticks(), ticks)
+            table = replace(table, stolen=stolen / wanted)
             print(f"## {name} ({time.monotonic() - began:.0f} s)\n\n{table.markdown()}", flush=True)
             if options.write:
                 write_table(name, table)

@@ -57,6 +57,12 @@ def pinned(cores: int, first: int = 0) -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
+def processor_ticks() -> tuple[int, int]:
+    """Since the machine started: the ticks that its programs wanted, and those of them that its host took."""
+    user, nice, system, _, _, hard, soft, stolen = map(int, Path("/proc/stat").read_text().split()[1:9])
+    return user + nice + system + hard + soft + stolen, stolen
+
+
 def run_process(command: Sequence[str], folder: Path | None = None, **variables: str) -> Process:
     with tempfile.NamedTemporaryFile("r") as report:
         watched = [*WATCH, report.name, *command]

@@ -18,10 +18,12 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     peers: Sequence[str] = ()  # the Python packages whose versions matter
+    stolen: float = 0  # the share of the time wanted that a virtual machine's host kept for others
 
     def markdown(self) -> str:
         lines = [self.columns, ["---"] * len(self.columns), *self.rows]
-        return "".join(f"| {' | '.join(cells)} |\n" for cells in lines) + f"\n{_machine(self.peers)}\n"
+        busy = f"\nThe host kept back {self.stolen:.0%} of the processor time." if self.stolen >= 0.02 else ""
+        return "".join(f"| {' | '.join(cells)} |\n" for cells in lines) + f"\n{_machine(self.peers)}{busy}\n"
 
 
 def _machine(peers: Sequence[str]) -> str:
