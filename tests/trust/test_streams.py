@@ -32,6 +32,13 @@ def drawn(generator, first, second):
     return [rows[row * BLOCK :][:BLOCK].astype(np.int64) for row in program.outputs]
 
 
+def hits_elsewhere(job, **variables):
+    """From a new process, with these in its environment."""
+    script = "import deckodds, json, sys; print(deckodds.run(json.loads(sys.argv[1]))['hits'].to_pylist())"
+    command = [sys.executable, "-c", script, json.dumps(job)]
+    return json.loads(subprocess.check_output(command, env=os.environ | variables, timeout=600))
+
+
 def numpy_streams(generator):
     streams = [np.random.SFC64() for _ in range(STREAMS)]
     for number, stream in enumerate(streams):
@@ -125,15 +132,7 @@ def test_a_processor_without_avx2_gives_the_same_numbers():
         "method": "simulate",
         "trials": 50_000,
     }
-    script = "import deckodds, json, sys; print(deckodds.run(json.loads(sys.argv[1]))['hits'].to_pylist())"
-    generic = subprocess.run(
-        [sys.executable, "-c", script, json.dumps(job)],
-        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
-        capture_output=True,
-        check=True,
-        timeout=600,
-    )
-    assert json.loads(generic.stdout) == deckodds.run(job)["hits"].to_pylist()
+    assert hits_elsewhere(job, NUMBA_CPU_NAME="generic") == deckodds.run(job)["hits"].to_pylist()
 
 
 def test_rare_deals_do_not_depend_on_the_processor_or_on_what_is_loaded():
@@ -145,14 +144,7 @@ def test_rare_deals_do_not_depend_on_the_processor_or_on_what_is_loaded():
         "method": "simulate",
         "trials": 5000,
     }
-    script = "import deckodds, json, sys; print(deckodds.run(json.loads(sys.argv[1]))['hits'].to_pylist())"
-    plain = subprocess.run(
-        [sys.executable, "-c", script, json.dumps(job)],
-        env=os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__)},
-        capture_output=True,
-        check=True,
-        timeout=600,
-    )
+    plain = hits_elsewhere(job, NPY_DISABLE_CPU_FEATURES=" ".join(__cpu_dispatch__))
     for path in NUMPY, COMPILED:
         with tuned(path, {(sampling, "_samplers"): Recent(1)}):
-            assert json.loads(plain.stdout) == deckodds.run(job)["hits"].to_pylist()
+            assert plain == deckodds.run(job)["hits"].to_pylist()
