@@ -21,7 +21,7 @@ from deckodds.engines.enumerate.prefixes import (
 from deckodds.engines.enumerate.programs import Programs, write_programs
 from deckodds.engines.enumerate.slots import Slots
 from deckodds.engines.lanes.codes import BLOCK, GENERATOR_WORDS, RUN
-from deckodds.engines.lanes.program import Ints
+from deckodds.engines.lanes.program import Ints, writable
 from deckodds.engines.lanes.views import Counts, poker_scratch
 
 # Work is in nominal nanoseconds, as Program.cost counts them.
@@ -64,7 +64,7 @@ class Chunk:
             (self.prefixes.classes.copy(), self.prefixes.weights.copy()),
             (self.layout.copy(), self.left.copy(), self.replace),
             (main.code.copy(), main.tables.copy(), main.memory(), programs.features.copy()),
-            (*[np.require(array, requirements="CW") for array in pair_arrays], programs.pair_lanes),  # type: ignore[arg-type]
+            (*map(writable, pair_arrays), programs.pair_lanes),  # type: ignore[arg-type]
             counters,
             (trail, totals, np.zeros(BLOCK + 32, np.int64), np.zeros(GENERATOR_WORDS, np.uint64)),
             poker_scratch(main, pairs),

@@ -8,7 +8,7 @@ from deckodds.engines.fold.frontier import Edges, Frontier, check_size
 from deckodds.engines.fold.step import Step
 from deckodds.engines.kernels import states as kernels
 from deckodds.engines.lanes.codes import BLOCK, GENERATOR_WORDS
-from deckodds.engines.lanes.program import Ints
+from deckodds.engines.lanes.program import Ints, writable
 
 # Transitions made before they are merged: few enough to stay in the cache.
 CHUNK = 1 << 16
@@ -121,8 +121,3 @@ def each_merged(groups: Iterable[Sequence[Ints]], words: int, primes: Ints) -> I
         for rows in group:
             table.add(writable(rows))
         yield table.frontier()
-
-
-def writable(array: Ints) -> Ints:
-    # An array that came over the network may be read-only, and Numba would compile again for that.
-    return np.require(array, requirements=["C", "W", "A"])

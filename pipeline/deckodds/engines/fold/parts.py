@@ -14,7 +14,7 @@ from deckodds.engines.fold.borders import Borders
 from deckodds.engines.fold.chances import Residues
 from deckodds.engines.fold.frontier import Found, Frontier, Summary, advance, combined, settle
 from deckodds.engines.fold.step import Step
-from deckodds.engines.lanes.program import Ints
+from deckodds.engines.lanes.program import Ints, writable
 
 # The states of each part that go to the client, for it to draw the next borders by.
 SAMPLE = 2048
@@ -64,7 +64,7 @@ def advance_whole(
 
 def sort_part(part: Part, borders: Borders) -> list[Share]:
     """A share for each of the new parts."""
-    from deckodds.engines.fold.compiled import CHUNK, writable
+    from deckodds.engines.fold.compiled import CHUNK
     from deckodds.engines.kernels import buckets as kernels
 
     chunks = [writable(rows[first : first + CHUNK]) for rows in part for first in range(0, len(rows), CHUNK)]

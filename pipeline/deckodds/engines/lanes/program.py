@@ -16,6 +16,11 @@ from deckodds.engines.lanes.tape import Instruction, Tape, Value
 Ints = NDArray[Any]
 
 
+def writable(array: Ints) -> Ints:
+    # An array that came over the network may be read-only, and Numba would compile again for that.
+    return np.require(array, requirements=["C", "W", "A"])
+
+
 @dataclass(frozen=True)
 class Program:
     """Input i lies in row i. `outputs` are row numbers, and `constants` are kept after the last row."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from deckodds.circuit.bitsets import bitset, members
+from deckodds.circuit.bitsets import members, union
 from deckodds.circuit.node import Op
 from deckodds.circuit.problem import Gate, Problem
 from deckodds.engines.lanes.tape import Tape, Value
@@ -81,4 +81,4 @@ def free_piles(problem: Problem) -> dict[int, range]:
 
 
 def piles_of(gate: Gate) -> list[int]:
-    return list(members(bitset(pile for term in gate.terms for pile in members(term.positions))))
+    return list(members(union(term.positions for term in gate.terms)))
